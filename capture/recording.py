@@ -1,0 +1,85 @@
+"""The one type that holds motion: evenly spaced frames of named channels."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+
+Floats = NDArray[np.float64]
+
+BASE_CHANNELS = ("base_x", "base_y", "base_z", "base_roll", "base_pitch", "base_yaw")
+"""A free base's pose. Its rotation is Rz(yaw) Ry(pitch) Rx(roll), as in URDF."""
+
+
+def point_channels(points: Iterable[str]) -> tuple[str, ...]:
+    """The x, y and z channel of each point."""
+    return tuple(f"{point}_{axis}" for point in points for axis in "xyz")
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """Motion in metres and radians. `frames` is (frames, channels); a missing sample is NaN."""
+
+    frames: Floats
+    rate: float
+    channels: tuple[str, ...]
+    source: str = "array"
+    """The file's path, for messages only."""
+    format: str = "array"
+    first_frame: int = 0
+    """The number that the file gives to `frames[0]`."""
+
+    @classmethod
+    def from_array(cls, frames: ArrayLike, rate: float, channels: Sequence[str]) -> "Recording":
+        """A recording of data in memory, (frames, channels)."""
+        values = np.asarray(frames, dtype=np.float64)
+        if values.ndim != 2 or values.shape[1] != len(channels):
+            raise InputError(f"frames have shape {values.shape}, not (frames, {len(channels)})")
+        if not 0 < rate < np.inf:
+            raise InputError(f"the rate is {rate}: it must be a positive number of frames a second")
+        return cls(values, float(rate), tuple(channels))
+
+    @classmethod
+    def from_points(cls, positions: ArrayLike, rate: float, points: Sequence[str]) -> "Recording":
+        """A recording of positions, (frames, points, 3)."""
+        values = np.asarray(positions, dtype=np.float64)
+        return cls.from_array(values.reshape(len(values), -1), rate, point_channels(points))
+
+    @cached_property
+    def points(self) -> tuple[str, ...]:
+        """The names that have an x, a y and a z channel."""
+        names = set(self.channels)
+        stems = (channel[:-2] for channel in self.channels if channel.endswith("_x"))
+        return tuple(stem for stem in stems if {f"{stem}_y", f"{stem}_z"} <= names)
+
+    @cached_property
+    def angles(self) -> tuple[str, ...]:
+        """The channels that belong to no point."""
+        taken = set(point_channels(self.points))
+        return tuple(channel for channel in self.channels if channel not in taken)
+
+    @property
+    def times(self) -> Floats:
+        return np.arange(len(self.frames), dtype=np.float64) / self.rate
+
+    @property
+    def duration(self) -> float:
+        return len(self.frames) / self.rate
+
+    def select(self, channels: Sequence[str]) -> "Recording":
+        """Only these channels, in this order."""
+        column = {name: index for index, name in enumerate(self.channels)}
+        if absent := [name for name in channels if name not in column]:
+            raise InputError(
+                f"{self.source}: no channel {', '.join(absent)}; it has {', '.join(self.channels)}"
+            )
+        frames = self.frames[:, [column[name] for name in channels]]
+        return replace(self, frames=frames, channels=tuple(channels))
+
+    def positions(self, points: Sequence[str]) -> Floats:
+        """These points' positions, (frames, points, 3)."""
+        return self.select(point_channels(points)).frames.reshape(len(self.frames), len(points), 3)

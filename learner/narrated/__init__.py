@@ -1,0 +1,1 @@
+"""Named, object-relative actions from narrated demonstrations."""

@@ -1,0 +1,1 @@
+"""The humanoid, its kinematics, and fitting it to people."""

@@ -1,0 +1,32 @@
+"""Settings for the whole test run."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+
+def kernel_hash():
+    folders = ("capture", "learner", "robots", "sim")
+    sources = [path.read_bytes() for f in folders for path in sorted((ROOT / f).rglob("*.py"))]
+    return hashlib.sha256(b"".join(text for text in sources if b"njit" in text)).hexdigest()[:16]
+
+
+# numba's cache misses an edit to a called function in another module.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(ROOT / ".cache" / "numba" / kernel_hash()))
+
+settings.register_profile("quick", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The measuring data, which is not part of the repository."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the measuring data is not in ../shared/data")
+    return folder
