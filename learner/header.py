@@ -1,0 +1,62 @@
+"""The JSON header of a library file, as docs/library.md describes it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
+
+VERSION = 1
+
+Count = Annotated[int, Field(ge=1, lt=2**53)]
+Length = Annotated[int, Field(ge=2, lt=2**31)]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True)
+
+
+class Stamp(Entry):
+    """The part that every version of the format keeps."""
+
+    format: Literal["kineme-library"]
+    version: Count
+
+
+class NodeEntry(Entry):
+    name: str
+    parent: NonNegativeInt | None
+    given: bool
+
+
+class ExemplarEntry(Entry):
+    node: NonNegativeInt
+    frames: Length
+    weight: Count
+
+
+class InstanceEntry(Entry):
+    frames: Length
+    rate: Annotated[float, Field(gt=0, allow_inf_nan=False)]
+    source: str
+    first_frame: int
+
+
+class ActionEntry(Entry):
+    spoken: str
+    name: str
+    reference: str
+    count: Count
+    channels: Annotated[tuple[str, ...], Field(min_length=1)]
+    instances: Annotated[list[InstanceEntry], Field(min_length=1)]
+    path: InstanceEntry | None
+
+
+class Header(Stamp):
+    method: str
+    channels: tuple[str, ...]
+    names_used: NonNegativeInt
+    nodes: Annotated[list[NodeEntry], Field(min_length=1)]
+    exemplars: list[ExemplarEntry]
+    successions: list[tuple[NonNegativeInt, NonNegativeInt, Count]]
+    actions: list[ActionEntry]
+    recipe: list[tuple[str, str]]
+    seen: list[str]

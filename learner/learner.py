@@ -1,0 +1,181 @@
+"""The online learner: frames in, named segments out."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..capture import Floats, InputError
+from .base import base_last, clustered_width, from_start
+from .library import Library, check_name
+from .method import STEP_S, Cut, Method
+from .methods import method_named
+from .resampling import Resampler, resampled
+from .tree import NOBODY
+
+BLOCK_FRAMES = 2048
+"""Longer input is taken in blocks of this size, which bounds the working memory."""
+KEPT_S = 30.0
+"""How far back a segment may start, from the moment when it becomes final."""
+LONGEST_PAUSE_S = 5.0
+"""After a longer pause, a primitive does not count as following the one before."""
+RATES_HZ = (1.0, 10_000.0)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Seconds from the recording's first frame. `at` is the stream's time when it was emitted."""
+
+    start: float
+    end: float
+    label: str | None
+    at: float
+
+
+class Learner:
+    """Learns from one recording, as it arrives (Kulić et al. 2008, Fig. 4).
+
+    Frame by frame or in blocks, the result is the same. A free base's six channels are carried,
+    but not clustered on. `frozen` only labels with `library`; without `scaffold`, known
+    primitives have no say in the cuts.
+    """
+
+    def __init__(
+        self,
+        channels: Sequence[str],
+        rate: float,
+        *,
+        library: Library | None = None,
+        method: str | Method = "default",
+        frozen: bool = False,
+        scaffold: bool = True,
+    ) -> None:
+        if not RATES_HZ[0] <= rate <= RATES_HZ[1]:
+            raise InputError(f"the rate is {rate:g} Hz, outside {RATES_HZ[0]:g}–{RATES_HZ[1]:g}")
+        self.library = Library() if library is None else library
+        self._method = method_named(method) if isinstance(method, str) else method
+        self._columns = adopt(self.library, channels, self._method.name)
+        self._rate, self._frozen, self._finished = rate, frozen, False
+        self._width = clustered_width(self.library.channels)
+        self._resampler = Resampler(len(channels), rate)
+        self._clusterer = self._method.clusterer(self.library.tree, self._width)
+        known = self._clusterer.known if scaffold else tuple
+        self._segmenter = self._method.segmenter(self._width, known)
+        self._recent = np.empty((0, len(channels)))
+        self._recent_from = 0
+        self._emitted = array("q")
+        """Four numbers a segment: its first, last and emitting frame, and its exemplar."""
+
+    def update(self, frames: ArrayLike) -> list[Segment]:
+        """Take one frame, or a (frames, channels) block. Returns the segments that became final."""
+        block = self._in_library_order(frames)
+        segments: list[Segment] = []
+        for first in range(0, len(block), BLOCK_FRAMES):
+            part = block[first : first + BLOCK_FRAMES, self._columns]
+            segments += self._advance(self._resampler.update(part))
+        return segments
+
+    def finish(self) -> list[Segment]:
+        """End the recording. Returns the segments that were still open."""
+        if self._finished:
+            return []
+        self._finished = True
+        segments = self._advance(self._resampler.finish())
+        return segments + self._emit(self._segmenter.finish(), ended=True)
+
+    def settled(self) -> list[Segment]:
+        """Every segment so far, with its edges as emitted and its label as the library stands."""
+        return [self._segment(index) for index in range(0, len(self._emitted), 4)]
+
+    def teach(self, name: str, frames: ArrayLike) -> None:
+        """Add an example, (frames, channels), to the primitive `name`, which is made if new."""
+        check_name(name)
+        tree = self.library.tree
+        example = resampled(self._in_library_order(frames)[:, self._columns], self._rate)
+        leaves = [leaf for leaf in tree.leaves() if leaf.name == name]
+        if self._frozen:
+            raise InputError(f"{name}: a frozen library cannot be taught")
+        if name in self.library and not leaves:
+            raise InputError(f"{self.library.source}: {name} names a group or a narrated action")
+        if np.isfinite(example[:, : self._width]).any(axis=1).sum() < 3:
+            raise InputError(f"{name}: an example needs at least {2 * STEP_S:g} s of samples")
+        leaf = leaves[0] if leaves else tree.branch(tree.root, [], name)
+        leaf.given = True
+        self._clusterer.teach(tree.new_exemplar(self._relative(example)), leaf)
+
+    def _in_library_order(self, frames: ArrayLike) -> Floats:
+        if self._finished:
+            raise InputError("this recording is finished: continue the library with a new Learner")
+        block = np.atleast_2d(np.asarray(frames, dtype=np.float64))
+        if block.ndim != 2 or block.shape[1] != len(self._columns):
+            raise InputError(f"frames have shape {block.shape}, not (frames, {len(self._columns)})")
+        return block
+
+    def _advance(self, steps: Floats) -> list[Segment]:
+        if not len(steps):
+            return []
+        stale = max(len(self._recent) - round(KEPT_S / STEP_S), 0)
+        self._recent = np.concatenate([self._recent[stale:], steps])
+        self._recent_from += stale
+        return self._emit(self._segmenter.cuts(np.ascontiguousarray(steps[:, : self._width])))
+
+    def _emit(self, cuts: Iterable[Cut], ended: bool = False) -> list[Segment]:
+        segments = []
+        newest = self._resampler.frames_in - 1
+        for cut in cuts:
+            start, end = (round(step * STEP_S * self._rate) for step in (cut.start, cut.end))
+            at = newest if ended else min(self._resampler.last_needed(cut.at), newest)
+            if (end := min(end, at)) <= start:
+                continue
+            exemplar = self._place(cut)
+            if self._emitted and not self._frozen:
+                _, last_end, _, last = self._emitted[-4:]
+                if start - last_end <= LONGEST_PAUSE_S * self._rate:
+                    self.library.tree.note_succession(last, exemplar)
+            self._emitted.extend((start, end, at, exemplar))
+            segments.append(self._segment(len(self._emitted) - 4))
+        return segments
+
+    def _place(self, cut: Cut) -> int:
+        """Validate a segment and cluster it. Returns the id of the exemplar that stands for it."""
+        first, last = round(cut.start), round(cut.end)
+        valid = self._method.shortest_s <= (last - first) * STEP_S <= self._method.longest_s
+        if not valid or (cut.at - first) * STEP_S >= KEPT_S:
+            return NOBODY
+        frames = self._relative(self._recent[first - self._recent_from :][: last - first + 1])
+        if cut.frames is not None:
+            frames[:, : self._width] = cut.frames
+        if self._frozen:
+            leaf = self._clusterer.recognise(frames)
+            return leaf.members[0].id if leaf else NOBODY
+        exemplar = self.library.tree.new_exemplar(frames)
+        self._clusterer.add(exemplar)
+        return exemplar.id
+
+    def _relative(self, frames: Floats) -> Floats:
+        result = frames.copy()
+        if self._width < frames.shape[1]:
+            result[:, self._width :] = from_start(frames[:, self._width :])
+        return result
+
+    def _segment(self, index: int) -> Segment:
+        start, end, at, exemplar = self._emitted[index : index + 4]
+        label = self.library.tree.label(exemplar)
+        return Segment(start / self._rate, end / self._rate, label, at / self._rate)
+
+
+def adopt(library: Library, channels: Sequence[str], method: str) -> np.ndarray:
+    """Check that a library can go on with these channels. Returns each of its own's column."""
+    if not channels or len(set(channels)) != len(channels):
+        raise InputError("the learner needs at least one channel, and no name twice")
+    if not library.channels:
+        library.channels, library.method = base_last(channels), method
+    if library.method != method:
+        raise InputError(f"{library.source}: learnt by method {library.method}, not {method}")
+    if lacking := [name for name in library.channels if name not in channels]:
+        raise InputError(f"{library.source}: the recording lacks its channels {', '.join(lacking)}")
+    if extra := [name for name in channels if name not in library.channels]:
+        raise InputError(f"{library.source}: it lacks the recording's channels {', '.join(extra)}")
+    return np.array([list(channels).index(name) for name in library.channels])
