@@ -110,7 +110,7 @@ def body_distances(recording: Recording, survey: dict[str, Floats], count: int) 
 
 
 def attached(usual: Floats, farthest: Floats) -> list[int]:
-    """The points that stay together, given their distances. A marker on the floor is left behind."""
+    """The points that stay together, given their distances. A marker on the floor drops out."""
     _, groups = connected_components(farthest <= np.median(usual), directed=False)
     body = groups == np.bincount(groups).argmax()
     # A few trackers on hands and feet form no chain, yet all belong.

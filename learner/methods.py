@@ -6,12 +6,13 @@ from ..capture import InputError
 from .cutter import Cutter
 from .hmm_clusterer import HmmClusterer, TreeSettings
 from .method import Method
+from .paper import PAPER
 
 DEFAULT = Method(
     "default", Cutter, partial(HmmClusterer, settings=TreeSettings(fewest_members=3)), 0.15, 10.0
 )
 
-METHODS = {method.name: method for method in (DEFAULT,)}
+METHODS = {method.name: method for method in (DEFAULT, PAPER)}
 
 
 def method_named(name: str) -> Method:

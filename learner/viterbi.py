@@ -1,7 +1,7 @@
 """Online Viterbi over a first-in, first-out list of windows (Kulić et al. 2008, Fig. 1).
 
 Every window is both an observation and a state. Costs are negative log probabilities times 2ς²,
-so observing a window costs its distance to the state (eq. 4) and switching costs a constant (eq. 6).
+so observing a window costs its distance to the state (eq. 4) and a switch costs a constant (eq. 6).
 """
 
 from typing import NamedTuple
