@@ -1,16 +1,42 @@
 """Recordings, and the files that they come from."""
 
-from .errors import InputError
+from .errors import InputError, PathLike, naming
+from .faults import MarkerFaults, corrupt
+from .files import read, write
+from .formats.table import TableStream
+from .narration import Utterance, is_annotation, narration_of, read_narration, write_narration
 from .recording import BASE_CHANNELS, Floats, Recording, point_channels
-from .spans import Span
-from .writing import atomic_path
+from .records import Record, read_records
+from .spans import Span, read_labels, read_spans, write_spans
+from .writing import atomic_path, refuse_to_replace, write_rows
+from .yaml_files import read_yaml
 
 __all__ = [
     "BASE_CHANNELS",
     "Floats",
     "InputError",
+    "MarkerFaults",
+    "PathLike",
+    "Record",
     "Recording",
     "Span",
+    "TableStream",
+    "Utterance",
     "atomic_path",
+    "corrupt",
+    "is_annotation",
+    "naming",
+    "narration_of",
     "point_channels",
+    "read",
+    "read_labels",
+    "read_narration",
+    "read_records",
+    "read_spans",
+    "read_yaml",
+    "refuse_to_replace",
+    "write",
+    "write_narration",
+    "write_rows",
+    "write_spans",
 ]

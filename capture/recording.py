@@ -1,7 +1,7 @@
 """The one type that holds motion: evenly spaced frames of named channels."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,14 @@ class Recording:
     format: str = "array"
     first_frame: int = 0
     """The number that the file gives to `frames[0]`."""
+    start_s: float = 0.0
+    """Seconds from the file's first frame to `frames[0]`."""
+    parents: Mapping[str, str] = field(default_factory=dict)
+    """For a skeleton, the parent of each point but the root."""
+    up: str | None = None
+    """The axis that the format calls up, such as "y" or "-z". The frames are not rotated."""
+    notes: tuple[str, ...] = ()
+    """What reading assumed or left out."""
 
     @classmethod
     def from_array(cls, frames: ArrayLike, rate: float, channels: Sequence[str]) -> "Recording":
@@ -41,13 +49,18 @@ class Recording:
             raise InputError(f"frames have shape {values.shape}, not (frames, {len(channels)})")
         if not 0 < rate < np.inf:
             raise InputError(f"the rate is {rate}: it must be a positive number of frames a second")
+        if len(set(channels)) < len(channels):
+            raise InputError(f"a channel is named twice among {', '.join(channels)}")
         return cls(values, float(rate), tuple(channels))
 
     @classmethod
     def from_points(cls, positions: ArrayLike, rate: float, points: Sequence[str]) -> "Recording":
         """A recording of positions, (frames, points, 3)."""
         values = np.asarray(positions, dtype=np.float64)
-        return cls.from_array(values.reshape(len(values), -1), rate, point_channels(points))
+        if values.shape[1:] != (len(points), 3):
+            raise InputError(f"positions have shape {values.shape}, not (frames, {len(points)}, 3)")
+        frames = values.reshape(len(values), 3 * len(points))
+        return cls.from_array(frames, rate, point_channels(points))
 
     @cached_property
     def points(self) -> tuple[str, ...]:
@@ -71,8 +84,10 @@ class Recording:
         return len(self.frames) / self.rate
 
     def select(self, channels: Sequence[str]) -> "Recording":
-        """Only these channels, in this order."""
-        column = {name: index for index, name in enumerate(self.channels)}
+        """Only these channels, in this order. Letter case matters only where it tells two apart."""
+        folded = {name.casefold(): index for index, name in enumerate(self.channels)}
+        column = {name: folded[name.casefold()] for name in channels if name.casefold() in folded}
+        column |= {name: index for index, name in enumerate(self.channels)}
         if absent := [name for name in channels if name not in column]:
             raise InputError(
                 f"{self.source}: no channel {', '.join(absent)}; it has {', '.join(self.channels)}"
@@ -83,3 +98,19 @@ class Recording:
     def positions(self, points: Sequence[str]) -> Floats:
         """These points' positions, (frames, points, 3)."""
         return self.select(point_channels(points)).frames.reshape(len(self.frames), len(points), 3)
+
+    def between(self, start: float | None = None, end: float | None = None) -> "Recording":
+        """The frames from `start` up to, but not including, `end` (seconds from `frames[0]`)."""
+        start, end = start or 0.0, self.duration if end is None else end
+        first, stop = np.searchsorted(self.times + 1e-9, [start, end]).tolist()
+        if not 0 <= start < end or first >= stop:
+            raise InputError(
+                f"{self.source}: no frames from {start:g} s to {end:g} s; "
+                f"it runs from 0 to {self.duration:g} s"
+            )
+        return replace(
+            self,
+            frames=self.frames[first:stop],
+            first_frame=self.first_frame + first,
+            start_s=self.start_s + first / self.rate,
+        )

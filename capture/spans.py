@@ -1,6 +1,13 @@
-"""Labelled stretches of time."""
+"""Labelled stretches of time, and their files."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from .errors import InputError, PathLike, naming
+from .records import Record, read_records
+from .writing import write_rows
+
+_COLUMNS = ("start", "end", "label")
 
 
 @dataclass(frozen=True, order=True)
@@ -10,3 +17,33 @@ class Span:
     start: float
     end: float
     label: str = ""
+
+
+def read_spans(path: PathLike) -> list[Span]:
+    """The rows of a `start,end,label` table."""
+    records = read_records(path, _COLUMNS)
+    with naming(path):
+        return [_span(record) for record in records]
+
+
+def read_labels(path: PathLike) -> dict[str, list[Span]]:
+    """The rows of a `file,start,end,label` table, by file."""
+    records = read_records(path, ("file", *_COLUMNS))
+    labels: dict[str, list[Span]] = {}
+    with naming(path):
+        for record in records:
+            if not record.text("file"):
+                raise InputError(f"line {record.line}: the file is not named")
+            labels.setdefault(record.text("file"), []).append(_span(record))
+    return labels
+
+
+def write_spans(spans: Iterable[Span], path: PathLike) -> None:
+    write_rows(path, _COLUMNS, ((round(s.start, 6), round(s.end, 6), s.label) for s in spans))
+
+
+def _span(record: Record) -> Span:
+    start, end = record.seconds("start"), record.seconds("end")
+    if end < start:
+        raise InputError(f"line {record.line}: it ends at {end:g} s, before its start at {start:g}")
+    return Span(start, end, record.text("label"))

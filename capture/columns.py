@@ -1,0 +1,125 @@
+"""What a table's headings mean, and whether its numbers can be metres and radians."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .errors import InputError
+from .markers import unique
+from .options import METRES, RADIANS, SECONDS, Options, unit_symbol
+from .recording import BASE_CHANNELS, Floats, Recording, point_channels
+from .repair import TURN, Unwrapper, ZeroFinder
+
+TIME, FRAME, LENGTH, ANGLE, OTHER, IGNORED = "time", "frame", "length", "angle", "other", "ignored"
+UNITS = METRES | RADIANS | SECONDS
+PLAUSIBLE = {LENGTH: 20.0, ANGLE: TURN + 0.2}
+"""Larger values, with no unit stated, are not believed to be metres or radians."""
+UNBOUNDED = ("base_x", "base_y", "base_yaw")
+"""A robot may walk and turn without end. Its other coordinates show the units."""
+
+_CLOCKS = {
+    TIME: r"t|time|times|time[ _]?stamp|sec(ond)?s",
+    FRAME: r"frames?[ _]?(#|no\.?|nr|num(ber)?|index|idx|id)?",
+    IGNORED: r"|index|unnamed: \d+|sub[ _]?frame",
+}
+_COORDINATE = r"(left|right)_(knee|elbow|(hip|ankle|shoulder)_(yaw|roll|pitch))"
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: str
+    unit: str | None = None
+
+    @property
+    def limit(self) -> float:
+        """The largest size of value that is taken as it stands."""
+        trusted = self.unit or self.name in UNBOUNDED
+        return np.inf if trusted else PLAUSIBLE.get(self.kind, np.inf)
+
+
+def parse_heading(heading: str) -> Column:
+    """The column under a heading such as "Time (ms)", "Hand X [mm]" or "left_knee"."""
+    name, unit = heading.strip(), None
+    match = re.fullmatch(r"(.+?)(?: ?[(\[]([^()\[\]]+)[)\]]|_(deg|rad|mm|cm|ms))", name, re.I)
+    if not match:
+        match = re.fullmatch(r"(time)[_/ ](s|sec|seconds|us|ns)()", name, re.I)
+    if match:
+        name, unit = match[1].strip(), unit_symbol(match[2] or match[3])
+        if unit not in UNITS:
+            return Column(heading.strip(), OTHER)
+    for kind, pattern in _CLOCKS.items():
+        if re.fullmatch(pattern, name.lstrip("#% "), re.I):
+            return Column(name, kind, unit)
+    plain = re.sub(r"[ \-]", "_", name.lower())
+    if plain in BASE_CHANNELS or re.fullmatch(_COORDINATE, plain):
+        name = plain
+    if axis := re.fullmatch(r"(.+)[_ .:]([xyz])", name, re.I):
+        name = f"{axis[1]}_{axis[2].lower()}"
+    kind = LENGTH if axis or re.search(r"_t[xyz]$", name, re.I) else ANGLE
+    return with_unit(Column(name, kind), unit)
+
+
+def with_unit(column: Column, unit: str | None) -> Column:
+    """A stated unit says more about a channel than its name does."""
+    if not unit or column.kind not in (LENGTH, ANGLE, TIME):
+        return column
+    if column.kind == TIME:
+        return replace(column, unit=unit)
+    kind = LENGTH if unit in METRES else ANGLE if unit in RADIANS else OTHER
+    return Column(column.name, kind, None if kind == OTHER else unit)
+
+
+def as_channels(columns: Sequence[Column], options: Options) -> list[Column]:
+    """The columns with names of their own, and with the user's units where they state none."""
+    stems: dict[str, list[int]] = defaultdict(list)
+    for index, column in enumerate(columns):
+        stems[column.name[-2:] if re.search("._[xyz]$", column.name) else ""].append(index)
+    names: dict[int, str] = {}
+    for suffix, indices in stems.items():
+        distinct = unique(columns[i].name.removesuffix(suffix) for i in indices)
+        names |= {i: stem + suffix for i, stem in zip(indices, distinct, strict=True)}
+    given = {LENGTH: options.length, ANGLE: options.angle}
+    return [
+        Column(names[index], column.kind, column.unit or given.get(column.kind))
+        for index, column in enumerate(columns)
+    ]
+
+
+class Converter:
+    """Turns blocks of a table's values, (rows, channels), into metres and unwrapped radians."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._columns = columns
+        self._scales = np.array([UNITS.get(column.unit or "", 1.0) for column in columns])
+        self._limits = np.array([column.limit for column in columns])
+        self._angles = np.flatnonzero([column.kind == ANGLE for column in columns])
+        self._unwrapper = Unwrapper(len(self._angles))
+        lengths = {c.name: index for index, c in enumerate(columns) if c.kind == LENGTH}
+        names = Recording(np.empty((0, len(lengths))), 1.0, tuple(lengths)).points
+        markers = [lengths[name] for name in point_channels(n for n in names if n != "base")]
+        self._markers = np.array(markers, dtype=int).reshape(-1, 3)
+        self._zeros = ZeroFinder(len(self._markers))
+
+    def update(self, values: Floats, lines: Sequence[int]) -> Floats:
+        if (doubtful := np.abs(values) > self._limits).any():
+            row, index = np.argwhere(doubtful)[0]
+            raise InputError(f"line {lines[row]}: {self._doubt(index, values[row, index])}")
+        frames = values * self._scales
+        if len(self._angles):
+            frames[:, self._angles] = self._unwrapper.update(frames[:, self._angles])
+        if len(self._markers):
+            rows, lost = np.nonzero(self._zeros.update(frames[:, self._markers]))
+            frames[rows[:, None], self._markers[lost]] = np.nan
+        return frames
+
+    def _doubt(self, index: int, value: float) -> str:
+        column = self._columns[index]
+        if column.kind == ANGLE:
+            advice = "radians; give --units deg for degrees, or --units rad to take it as it is"
+        else:
+            advice = "metres; give --units mm for millimetres (or cm, in, m)"
+        return f"{column.name} is {value:g}, too large for {advice}"

@@ -1,0 +1,163 @@
+"""Reading C3D files: Intel, DEC or MIPS numbers, as integers or reals, of any length."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from ..clock import Numbered, tidy_rate
+from ..errors import InputError
+from ..limits import check_size
+from ..markers import ANGLE, OTHER, kind_by_name, marker_recording
+from ..options import Options
+from ..recording import Floats, Recording
+from .c3d_parameters import BLOCK, DEC, INTEL, MAX_WORD, MIPS, Parameters, Processor, decode
+
+CHANNELS_GROUP = "KINEME:CHANNELS"
+"""Names the analog channels that hold motion. Others are force plates, EMG and the like."""
+_NO_MARKERS = ("FORCES", "MOMENTS", "POWERS", "SCALARS", "REACTIONS")
+
+
+@dataclass(frozen=True)
+class Header:
+    processor: Processor
+    parameters: Parameters
+    points: int
+    analog_values: int
+    first_frame: int
+    last_frame: int
+    scale: float
+    """Negative where the values are reals; else the length of one integer step."""
+    data_start: int
+    rate: float
+
+    @property
+    def frame_values(self) -> int:
+        return 4 * self.points + self.analog_values
+
+    @property
+    def frame_bytes(self) -> int:
+        return self.frame_values * (4 if self.scale < 0 else 2)
+
+
+def read(path: Path, options: Options) -> Recording:
+    # Damaged bytes may be signalling NaNs, which are missing samples like any other NaN.
+    with path.open("rb") as file, np.errstate(invalid="ignore"):
+        header = _header(file)
+        first, count = _frame_range(header, file, path.stat().st_size - header.data_start)
+        check_size(count, 3 * header.points)
+        file.seek(header.data_start)
+        triples, analog = _samples(header, file.read(count * header.frame_bytes))
+    parameters = header.parameters
+    channels = parameters.texts(CHANNELS_GROUP)[: header.analog_values]
+    if not header.points and not channels:
+        raise InputError("there are no points, only analog data; export the marker trajectories")
+    names = (parameters.texts("POINT:LABELS") + [""] * header.points)[: header.points]
+    rate = options.rate_or(tidy_rate(header.rate, 1e-6) if 0 < header.rate < np.inf else None)
+    kinds = _kinds(names, parameters)
+    metres = options.metres_or(parameters.text("POINT:UNITS") or _unstated_unit(triples))
+    angle_unit = parameters.text("POINT:ANGLE_UNITS") if ANGLE in kinds else ""
+    radians = options.radians_or(angle_unit or "deg")
+    recording = marker_recording(Numbered(triples, rate, first), names, metres, kinds, radians)
+    if channels:
+        frames = np.hstack([recording.frames, analog[:, : len(channels)]])
+        recording = replace(recording, frames=frames, channels=(*recording.channels, *channels))
+    up = parameters.text("POINT:Y_SCREEN").lower().lstrip("+")
+    return replace(recording, up=up if re.fullmatch("-?[xyz]", up) else None)
+
+
+def _header(file: BinaryIO) -> Header:
+    block = file.read(BLOCK)
+    file.seek(max(block[0] - 1, 1) * BLOCK)
+    section = file.read(255 * BLOCK)
+    if len(section) < BLOCK:
+        raise InputError("the file is cut short: it ends before its parameters")
+    if section[3] not in (INTEL, DEC, MIPS):
+        raise InputError(f"the parameters name processor type {section[3]}, not 84, 85 or 86")
+    processor = Processor(section[3])
+    _, points, analog, first, last, _, _, _, data_block = processor.words(block[:18])
+    scale, _, rate = processor.reals(block[12:24]).tolist()
+    if data_block > block[0]:
+        section = section[: (data_block - block[0]) * BLOCK]
+    parameters = decode(section, processor)
+    data_block = data_block or int(parameters.number("POINT:DATA_START"))
+    scale = scale or parameters.number("POINT:SCALE")
+    if data_block <= block[0] or not np.isfinite(scale) or not points + analog:
+        raise InputError("the header is damaged: it does not say where or what the data are")
+    used = parameters.number("POINT:USED")
+    if used and used != points:
+        raise InputError(f"the header counts {points} points but POINT:USED counts {used:g}")
+    rate = rate or parameters.number("POINT:RATE")
+    start = (data_block - 1) * BLOCK
+    return Header(processor, parameters, points, analog, first, last, scale or 1.0, start, rate)
+
+
+def _frame_range(header: Header, file: BinaryIO, data_bytes: int) -> tuple[int, int]:
+    """The first frame's number and the count. The header's 16 bits may have overflowed."""
+    first, count = header.first_frame, header.last_frame - header.first_frame + 1
+    present = max(data_bytes, 0) // header.frame_bytes
+    start, end = (_long(header.parameters, f"TRIAL:ACTUAL_{e}_FIELD") for e in ("START", "END"))
+    stated = max(header.parameters.number(f"POINT:{name}") for name in ("FRAMES", "LONG_FRAMES"))
+    if end > MAX_WORD and (
+        end - start + 1 == count or header.last_frame in (MAX_WORD, end & MAX_WORD)
+    ):
+        first, count = start, end - start + 1
+    elif stated > MAX_WORD:
+        count = int(stated)
+    elif header.last_frame == MAX_WORD and present > count:
+        count = _count_before_padding(header, file, count, present)
+    elif present >= count + MAX_WORD + 1 and _is_all_frames(header, count, data_bytes):
+        count += (present - count) // (MAX_WORD + 1) * (MAX_WORD + 1)
+    if count <= 0:
+        raise InputError("there are no frames after the header")
+    if count > present:
+        raise InputError(f"the file is cut short: it holds {present:,} of its {count:,} frames")
+    return first, count
+
+
+def _long(parameters: Parameters, name: str) -> int:
+    low, high, *_ = (*parameters.numbers(name), 0, 0)
+    return int(low) + (int(high) << 16)
+
+
+def _is_all_frames(header: Header, count: int, data_bytes: int) -> bool:
+    """Whether the data are as long as a count that has wrapped around would make them."""
+    return (data_bytes - count * header.frame_bytes) % (header.frame_bytes << 16) <= BLOCK
+
+
+def _count_before_padding(header: Header, file: BinaryIO, least: int, present: int) -> int:
+    """With no true count stated, the frames go on to the zeros that fill the last block."""
+    certain = max(least, present - BLOCK // header.frame_bytes)
+    file.seek(header.data_start + certain * header.frame_bytes)
+    rest = len(file.read().rstrip(b"\0"))
+    return min(certain - (-rest // header.frame_bytes), present)
+
+
+def _samples(header: Header, data: bytes) -> tuple[Floats, Floats]:
+    """The points, (frames, 3 × points), and the analog values, (frames, values)."""
+    is_real = header.scale < 0
+    values = header.processor.reals(data) if is_real else header.processor.integers(data)
+    values = values.reshape(-1, header.frame_values)
+    words = values[:, : 4 * header.points].reshape(len(values), header.points, 4)
+    points = words[..., :3].astype(np.float64)
+    if not is_real:
+        points *= header.scale
+    # The fourth word is the residual, which is negative where the point was not seen.
+    points[words[..., 3] < 0] = np.nan
+    points[np.isinf(points)] = np.nan
+    analog = values[:, 4 * header.points :][:, : len(header.parameters.texts(CHANNELS_GROUP))]
+    return points.reshape(len(values), 3 * header.points), analog.astype(np.float64)
+
+
+def _kinds(names: list[str], parameters: Parameters) -> list[str]:
+    listed = dict.fromkeys(parameters.texts("POINT:ANGLES"), ANGLE)
+    listed |= {name: OTHER for group in _NO_MARKERS for name in parameters.texts(f"POINT:{group}")}
+    listed.pop("", None)
+    return [listed.get(name) or kind_by_name(name) for name in names]
+
+
+def _unstated_unit(triples: Floats) -> str:
+    """Millimetres are the format's custom, but small numbers may as well be metres."""
+    return "mm" if not triples.size or (np.abs(triples) > 300).any() else ""

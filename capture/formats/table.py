@@ -1,0 +1,93 @@
+"""Plain tables: `time`, then a column for each channel."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from ..columns import ANGLE, FRAME, LENGTH, TIME, UNITS, parse_heading, with_unit
+from ..errors import naming
+from ..options import Options, unit_symbol
+from ..recording import Floats, Recording
+from ..rows import Row, find_header, to_number
+from ..timed import TimedRows
+from ..writing import number_lines, row_writer
+
+
+class TableStream:
+    """A table that is still arriving. Iterating gives the frames that `read` gives for the file.
+
+    Making one waits for the header and the first second of rows, from which the rate is measured.
+    """
+
+    def __init__(
+        self,
+        lines: Iterable[str],
+        rate: float | None = None,
+        units: str | None = None,
+        subject: str | None = None,
+        source: str = "standard input",
+    ) -> None:
+        self.source = source
+        with naming(source):
+            self._table = _open(lines, Options.parse(rate, units), subject)
+        self.channels = self._table.channels
+        self.rate = self._table.rate
+        self.notes = self._table.notes
+
+    def __iter__(self) -> Iterator[Floats]:
+        with naming(self.source):
+            yield from self._table.frames(rows_at_once=1)
+
+
+def read(lines: Iterable[str], options: Options) -> Recording:
+    return _open(lines, options, None).recording()
+
+
+def write(recording: Recording, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        sizes = np.fmax.reduce(np.abs(recording.frames), axis=0, initial=0.0)
+        row_writer(file)(["time", *map(_heading, recording.channels, sizes)])
+        file.writelines(number_lines([recording.times, recording.frames], ","))
+
+
+def _heading(channel: str, size: float) -> str:
+    """The name, with the unit where reading would otherwise doubt or convert the values."""
+    column = parse_heading(channel)
+    if size > column.limit or column.unit:
+        return f"{channel} ({'m' if column.kind == LENGTH else 'rad'})"
+    return channel
+
+
+def _open(lines: Iterable[str], options: Options, subject: str | None) -> TimedRows:
+    header, rows = find_header(lines, _is_header, "a time or frame column")
+    columns = [parse_heading(header.name(i)) for i in range(header.width)]
+    first = next(rows, None)
+    if first and _is_units(first):
+        units = (unit_symbol(first.cell(i)) for i in range(len(columns)))
+        columns = list(map(with_unit, columns, units))
+    elif first:
+        rows = chain([first], rows)
+    return TimedRows(columns, _without_comments(rows, header), options, subject)
+
+
+def _is_header(row: Row) -> bool:
+    words = row.words
+    if len(words) < 2 or any(to_number(word.replace(":", "")) is not None for word in words[:2]):
+        return False
+    columns = [parse_heading(word) for word in words]
+    if any(column.kind in (TIME, FRAME) for column in columns):
+        return True
+    channels = [c for c in columns if c.kind in (LENGTH, ANGLE) and "_" in c.name]
+    return len(channels) == len(columns) >= 3
+
+
+def _is_units(row: Row) -> bool:
+    words = row.words
+    numbers = [word for word in words if word != "-" and to_number(word) is not None]
+    return not numbers and any(unit_symbol(word) in UNITS for word in words)
+
+
+def _without_comments(rows: Iterator[Row], header: Row) -> Iterator[Row]:
+    return (row for row in rows if row.cells != header.cells and not row.cells[0].startswith("# "))

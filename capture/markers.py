@@ -1,0 +1,91 @@
+"""What the marker formats share: from named triples to a Recording, and choosing a subject."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .clock import Numbered
+from .errors import InputError
+from .recording import Recording, point_channels
+from .repair import Unwrapper, blank_lost_markers
+
+POINT, ANGLE, OTHER = "point", "angle", "other"
+
+
+def kind_by_name(name: str) -> str:
+    """Vicon's models store angles and loads among the markers, under names such as these."""
+    if re.search(r"[a-z]Angles?$", name):
+        return ANGLE
+    return OTHER if re.search(r"[a-z](Force|Moment|Power|GRF)$", name) else POINT
+
+
+def unique(names: Iterable[str]) -> list[str]:
+    """The names, with `#2`, `#3` and so on after one that was already taken."""
+    taken: dict[str, None] = {}
+    copies: Counter[str] = Counter()
+    for name in names:
+        candidate = name
+        while candidate in taken:
+            copies[name] += 1
+            candidate = f"{name}#{copies[name] + 1}"
+        taken[candidate] = None
+    return list(taken)
+
+
+def marker_recording(
+    table: Numbered,
+    names: Sequence[str],
+    metres: float,
+    kinds: Sequence[str] | None = None,
+    radians: float = 1.0,
+) -> Recording:
+    """A recording of `table`, which has three columns for each name."""
+    count = len(table.frames)
+    triples = table.frames.reshape(count, len(names), 3)
+    lost = np.isnan(triples[..., 0] + triples[..., 1] + triples[..., 2])
+    # Of two markers with one name, the first that was ever seen keeps it.
+    order = np.argsort(lost.all(axis=0), kind="stable").tolist()
+    named = dict(zip(order, unique(names[i] or f"*{i + 1}" for i in order), strict=True))
+    kinds = kinds or [POINT] * len(names)
+    points, angles, others = (
+        [i for i, kind in enumerate(kinds) if kind == wanted] for wanted in (POINT, ANGLE, OTHER)
+    )
+    positions = triples.take(points, axis=1)
+    positions *= metres
+    positions[lost[:, points]] = np.nan
+    blank_lost_markers(positions)
+    frames = positions.reshape(count, 3 * len(points))
+    channels = point_channels(named[i] for i in points)
+    if angles:
+        turned = triples[:, angles].reshape(count, -1) * radians
+        frames = np.hstack([frames, Unwrapper(turned.shape[1]).update(turned)])
+        channels += tuple(f"{named[i]}_r{axis}" for i in angles for axis in "xyz")
+    notes = (f"left out {len(others)} forces, moments and powers",) if others else ()
+    return Recording(frames, table.rate, channels, first_frame=table.first_frame, notes=notes)
+
+
+def subject_names(names: Sequence[str], subject: str) -> dict[str, str]:
+    """The names that begin with the subject's prefix, each with what is left without it."""
+    for separator in (":", r"[_.\- ]"):
+        prefix = re.compile(re.escape(subject.rstrip(":_")) + separator + "(?![xyz]$)", re.I)
+        if found := {name: name[m.end() :] for name in names if (m := prefix.match(name))}:
+            return found
+    subjects = sorted({name.rpartition(":")[0] for name in names} - {""})
+    known = f"it has {', '.join(subjects)}" if subjects else "no name has a prefix such as Anna:"
+    raise InputError(f"there is no subject {subject!r}; {known}")
+
+
+def only_subject(recording: Recording, subject: str) -> Recording:
+    """One subject's channels, without the prefix."""
+    channels = subject_names(recording.channels, subject)
+    points = {old[:-2]: new[:-2] for old, new in channels.items()}
+    parents = {
+        points[child]: points[parent]
+        for child, parent in recording.parents.items()
+        if child in points and parent in points
+    }
+    chosen = recording.select(list(channels))
+    return replace(chosen, channels=tuple(channels.values()), parents=parents)

@@ -1,0 +1,94 @@
+"""Small tables of text with named columns: labels, truth and narration."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+
+from .errors import InputError, PathLike, naming, quoted
+from .options import SECONDS, unit_symbol
+from .rows import Row, find_header, to_number
+
+_SYNONYMS = {
+    "start": r"time|start[ _]?time|begin|onset|timestamp",
+    "end": r"end[ _]?time|stop|offset",
+    "text": r"transcript|utterance|narration|sentence",
+    "file": r"file[ _]?name|path",
+}
+
+
+@dataclass(frozen=True)
+class Record:
+    """One row. Its errors name the line; read it inside `naming(path)` to name the file too."""
+
+    line: int
+    cells: Mapping[str, str]
+    units: Mapping[str, str]
+
+    def text(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def seconds(self, column: str) -> float:
+        """A time written as 75.5, 75,5 s or 1:15.5."""
+        cell = self.text(column)
+        parts = [to_number(part) for part in re.sub(r"\s*s(ec)?$", "", cell).split(":")]
+        numbers = [part for part in parts if part is not None and math.isfinite(part)]
+        if len(numbers) != len(parts) or len(parts) > 3:
+            raise InputError(f"line {self.line}: {column} is {quoted(cell)}, not a time in seconds")
+        total = sum(number * 60**place for place, number in enumerate(reversed(numbers)))
+        return total * SECONDS.get(self.units.get(column, "s"), 1.0)
+
+
+def read_text(path: PathLike) -> str:
+    return Path(path).read_text(encoding="utf-8-sig")
+
+
+def read_records(
+    path: PathLike, required: Sequence[str], optional: Sequence[str] = ()
+) -> list[Record]:
+    """The rows of a table whose header has the `required` columns, in any order and case."""
+    with naming(path):
+        header, rows = find_header(
+            StringIO(read_text(path)),
+            lambda row: len(_columns(row, required)) == len(required),
+            f"the columns {', '.join(required)}",
+        )
+        columns = _columns(header, [*required, *optional])
+        units = {name: _heading(header.cell(index))[1] for name, index in columns.items()}
+        return [
+            Record(row.line, _cells(row, header, columns), units)
+            for row in rows
+            if row.words != header.words and not row.cell(0).startswith("# ")
+        ]
+
+
+def _heading(cell: str) -> tuple[str, str]:
+    """The name and the unit in a heading such as "Start (ms)"."""
+    match = re.fullmatch(r"(.+?) ?(?:[(\[](\w+)[)\]]|_(m?s))", cell.lower())
+    return (match[1], unit_symbol(match[2] or match[3])) if match else (cell.lower(), "")
+
+
+def _columns(header: Row, wanted: Sequence[str]) -> dict[str, int]:
+    names = [_heading(cell.strip())[0] for cell in header.cells]
+    columns: dict[str, int] = {}
+    for column in wanted:
+        pattern = _SYNONYMS.get(column, column)
+        similar = [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
+        if column in names or similar:
+            columns[column] = names.index(column) if column in names else similar[0]
+    return columns
+
+
+def _cells(row: Row, header: Row, columns: Mapping[str, int]) -> dict[str, str]:
+    width = header.width
+    cells = {name: row.name(index) for name, index in columns.items()}
+    if any("\n" in cell and re.search(r"\n\d+[.,;\t]", cell) for cell in row.cells):
+        raise InputError(f"line {row.line}: a quotation mark is not closed")
+    if row.width > width:
+        # Speech typed by hand has commas and no quotation marks. A decimal comma looks the same.
+        if columns.get("text") != width - 1 or row.cell(width - 1).isdecimal():
+            raise InputError(f"line {row.line} has {row.width} values, not {width}")
+        cells["text"] = ", ".join(row.name(i) for i in range(width - 1, row.width))
+    return cells

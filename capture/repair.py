@@ -1,0 +1,62 @@
+"""Undoing two habits of files: angles that wrap, and lost markers written as zeros."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .recording import Floats
+
+TURN = 2 * np.pi
+LEAP_M = 0.1
+"""A marker does not get to exactly (0, 0, 0) from farther away than this."""
+
+
+def carried_forward(values: Floats) -> Floats:
+    """(frames, columns) with each NaN replaced by the last number above it, if there is one."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return values
+    rows = np.where(missing, 0, np.arange(len(values))[:, None])
+    return np.take_along_axis(values, np.maximum.accumulate(rows), axis=0)
+
+
+class Unwrapper:
+    """Removes the jumps of a whole turn from blocks of angles, (frames, angles), in radians."""
+
+    def __init__(self, angles: int) -> None:
+        self._last = np.full((1, angles), np.nan)
+        self._turns = np.zeros(angles)
+
+    def update(self, angles: Floats) -> Floats:
+        known = carried_forward(np.concatenate([self._last, angles]))
+        steps = known[1:] - known[:-1]
+        wraps = np.abs(np.abs(steps) - TURN) < TURN / 4
+        turns = self._turns - np.where(wraps, np.sign(steps), 0).cumsum(axis=0)
+        self._last, self._turns = known[-1:], turns[-1]
+        return angles + TURN * turns
+
+
+class ZeroFinder:
+    """Finds where markers leap to exactly (0, 0, 0), in blocks of (frames, points, 3) metres.
+
+    A marker that arrives there smoothly, or has always been there, is really at the origin.
+    """
+
+    def __init__(self, points: int) -> None:
+        self._reach = np.full((1, points), np.nan)
+
+    def update(self, positions: Floats) -> NDArray[np.bool_]:
+        """(frames, points): true where the marker was lost."""
+        reach = np.abs(positions)
+        reach = np.maximum(np.maximum(reach[..., 0], reach[..., 1]), reach[..., 2])
+        zero = reach == 0
+        known = carried_forward(np.concatenate([self._reach, np.where(zero, np.nan, reach)]))
+        self._reach = known[-1:]
+        return zero & (known[1:] > LEAP_M)
+
+
+def blank_lost_markers(positions: Floats) -> None:
+    """Sets to NaN, in place, the zeros that a marker leaps to or from."""
+    if (positions[..., 0] == 0).any():
+        count = positions.shape[1]
+        lost = ZeroFinder(count).update(positions) | ZeroFinder(count).update(positions[::-1])[::-1]
+        positions[lost] = np.nan

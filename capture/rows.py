@@ -1,0 +1,186 @@
+"""The one way that text becomes rows, and rows become numbers."""
+
+import csv
+import math
+import re
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from .errors import InputError, quoted
+from .limits import MAX_TITLE_LINES, check_size
+from .recording import Floats
+
+DELIMITERS = "\t;,| "
+_WINDOWS_NANS = {"-nan(ind)", "nan(ind)", "1.#qnan", "-1.#qnan", "-1.#ind"}
+MISSING = {"", "na", "n/a", "#n/a", "null", "none", "-", *_WINDOWS_NANS}
+FORMULA = re.compile(r"['\s]*[=+\-@]")
+"""Text that a spreadsheet would run, perhaps already behind apostrophes."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def words(self) -> list[str]:
+        """The cells that hold something, without the spaces around them."""
+        return [word for cell in self.cells if (word := cell.strip())]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        """The number of cells, up to the last that holds something."""
+        return max((i + 1 for i, cell in enumerate(self.cells) if cell.strip()), default=0)
+
+    def name(self, column: int) -> str:
+        """A cell of text, without the apostrophe that kept it from being a formula."""
+        text = self.cell(column)
+        return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+
+
+@dataclass(frozen=True)
+class Block:
+    """Parsed rows: `values` is (rows, columns), and `lines` says where each row stood."""
+
+    values: Floats
+    lines: Sequence[int]
+
+    def with_triples(self, leading: int, starts: Iterable[int]) -> "Block":
+        """Only the first `leading` columns, and three from each of `starts`."""
+        columns = [*range(leading), *(start + axis for start in starts for axis in range(3))]
+        return Block(self.values.take(columns, axis=1), self.lines)
+
+
+def split_rows(lines: Iterable[str], delimiter: str | None, first_line: int = 1) -> Iterator[Row]:
+    """The rows that are not blank. With no delimiter, any white space parts the cells."""
+    if delimiter is None:
+        numbered = enumerate(map(str.split, lines), first_line)
+        yield from (Row(line, cells) for line, cells in numbered if cells)
+        return
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    line = first_line
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield Row(line, cells)
+            line = first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(f"line {line}: not a row of a table ({error})") from None
+
+
+def delimiter_of(header: str) -> str:
+    """The delimiter of a program's export, which a spreadsheet may have changed."""
+    return max(",;\t", key=header.count)
+
+
+def find_header(
+    lines: Iterable[str], is_header: Callable[[Row], bool], wanted: str
+) -> tuple[Row, Iterator[Row]]:
+    """A table's header, below any title, and the rows after it. It decides the delimiter."""
+    lines = iter(lines)
+    empty = True
+    for number, line in enumerate(islice(lines, MAX_TITLE_LINES), 1):
+        text = line.removeprefix("\ufeff")
+        empty = empty and not text.strip()
+        for delimiter in DELIMITERS:
+            header = next(split_rows([text], delimiter, number), None)
+            if header and is_header(header) and (delimiter != " " or _is_spaced(header)):
+                return header, split_rows(lines, delimiter, number + 1)
+    raise InputError("the file is empty" if empty else f"found no header row with {wanted}")
+
+
+def _is_spaced(header: Row) -> bool:
+    """Tells names parted by spaces from a title that happens to hold the same words."""
+    return header.cell(0).islower() and "_" in header.cell(len(header.words) - 1)
+
+
+def next_row(rows: Iterator[Row], wanted: str) -> Row:
+    row = next(rows, None)
+    if row is None:
+        raise InputError(f"the file is cut short: it ends before {wanted}")
+    return row
+
+
+def to_number(cell: str) -> float | None:
+    """A cell's value, with a decimal point or comma: NaN if it is missing, None if it is text."""
+    text = cell.strip().replace("−", "-")
+    if text.lower() in MISSING:
+        return math.nan
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def header_number(cell: str, line: int, what: str) -> float:
+    """A value that cannot be missing."""
+    value = to_number(cell)
+    if value is None or not math.isfinite(value):
+        raise InputError(f"line {line}: {what} is {quoted(cell)}, not a number")
+    return value
+
+
+def to_numbers(row: Row) -> list[float]:
+    try:
+        return list(map(float, row.cells))
+    except ValueError:
+        values = [to_number(cell) for cell in row.cells]
+    if None in values:
+        column = values.index(None)
+        cell = quoted(row.cells[column])
+        raise InputError(f"line {row.line}, column {column + 1}: {cell} is not a number")
+    text = " ".join(row.cells)
+    if "," in text and re.search(r"\d\.\d", text):
+        raise InputError(
+            f"line {row.line}: numbers hold both commas and points; "
+            "save them with one decimal mark and no thousands separators"
+        )
+    return [value for value in values if value is not None]
+
+
+def whole_rows(rows: Iterable[Row], width: int, ragged: bool = False) -> Iterator[Row]:
+    """The rows at exactly `width` cells. If `ragged`, a row may leave off its last blanks."""
+    rows = iter(rows)
+    before, shortened = 0, None
+    for row in rows:
+        count = len(row.cells)
+        problem = f"line {row.line} has {count} values, not {width}"
+        if count > width and any(map(str.strip, row.cells[width:])):
+            raise InputError(problem)
+        if count < width and not ragged:
+            raise InputError(problem if next(rows, None) else f"the file is cut short: {problem}")
+        shortened = problem if count < min(width, before) else None
+        before = count
+        yield row if count == width else Row(row.line, (row.cells + [""] * width)[:width])
+    if shortened:
+        raise InputError(f"the file is cut short: {shortened}")
+
+
+def to_block(rows: Iterable[Row], width: int) -> Block:
+    """The numbers of rows that all have `width` cells."""
+    values, lines = array("d"), array("q")
+    for row in rows:
+        values.fromlist(to_numbers(row))
+        lines.append(row.line)
+        if len(lines) % 1024 == 1:
+            check_size(len(lines), width)
+    table = np.frombuffer(values).reshape(len(lines), width)
+    if np.isinf(table).any():
+        index, column = np.argwhere(np.isinf(table))[0]
+        raise InputError(f"line {lines[index]}, column {column + 1}: the value is infinite")
+    return Block(table, lines)
+
+
+def read_block(rows: Iterable[Row], width: int, ragged: bool = False) -> Block:
+    """All the remaining rows as numbers. Whole rows decide the count, whatever a header says."""
+    block = to_block(whole_rows(rows, width, ragged), width)
+    if not block.lines:
+        raise InputError("there are no frames after the header")
+    return block

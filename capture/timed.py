@@ -1,0 +1,146 @@
+"""Rows with a time or frame column to evenly spaced frames, from the past only."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from .clock import SAME_RATE, Grid, check_order, rate_of, rounding_of
+from .columns import ANGLE, FRAME, LENGTH, OTHER, TIME, Column, Converter, as_channels
+from .errors import InputError
+from .limits import MIN_RATE_HZ, check_rate, check_size
+from .markers import subject_names
+from .options import SECONDS, Options
+from .recording import Floats, Recording
+from .rows import Block, Row, to_block, to_number, whole_rows
+
+OPENING_S = 1.0
+"""The rate, and which columns hold text, are judged from this much of a table."""
+OPENING_ROWS = range(10, 2000)
+
+
+class TimedRows:
+    """The frames of a table, whether it is a whole file or still arriving."""
+
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        rows: Iterator[Row],
+        options: Options,
+        subject: str | None = None,
+    ) -> None:
+        check_size(0, len(columns))
+        clock = _clock_column(columns, options)
+        rows = whole_rows(rows, len(columns))
+        self._seconds_per_tick = _seconds_per_tick(columns, clock, options)
+        opening = self._opening(rows, clock)
+        self._rows = chain(opening, rows)
+        self._clock = [] if clock is None else [clock]
+        self._count = 0
+
+        data = [i for i, column in enumerate(columns) if column.kind in (LENGTH, ANGLE, OTHER)]
+        text = [i for i in data if _holds_text(opening, i)]
+        self.notes = tuple(f"left out the text column {columns[i].name}" for i in text)
+        data = sorted(set(data) - set(text))
+        if not data:
+            raise InputError(f"line {opening[0].line}: there is no column of numbers to read")
+        channels = dict(zip(data, as_channels([columns[i] for i in data], options), strict=True))
+        names = {column.name: column.name for column in channels.values()}
+        names = subject_names(list(names), subject) if subject else names
+        self._data = [i for i, column in channels.items() if column.name in names]
+        self._unread = sorted(set(range(len(columns))) - {*self._data, *self._clock})
+        self._width = len(columns)
+        self._converter = Converter([channels[i] for i in self._data])
+        self.channels = tuple(names.values())
+
+        self._grid = self._fit_grid(self._parse(opening), options)
+        self.rate = self._grid.rate
+        numbers = [opening[0].cell(i) for i, column in enumerate(columns) if column.kind == FRAME]
+        self.first_frame = next((int(cell) for cell in numbers if cell.isdecimal()), 0)
+
+    def frames(self, rows_at_once: int) -> Iterator[Floats]:
+        while (block := self._parse(list(islice(self._rows, rows_at_once)))).lines:
+            values = self._converter.update(block.values.take(self._data, axis=1), block.lines)
+            times = (self._ticks(block) * self._seconds_per_tick).tolist()
+            self._count += len(times)
+            for time, row, line in zip(times, values, block.lines, strict=True):
+                yield from self._grid.update(time, row, line)
+        yield from self._grid.finish()
+
+    def recording(self) -> Recording:
+        width, blocks, count = len(self.channels), [], 0
+        frames = self.frames(rows_at_once=1024)
+        while block := list(islice(frames, 1024)):
+            count += len(block)
+            check_size(count, width)
+            blocks.append(np.array(block))
+        values = np.concatenate(blocks)
+        return Recording(
+            values, self.rate, self.channels, first_frame=self.first_frame, notes=self.notes
+        )
+
+    def _parse(self, rows: list[Row]) -> Block:
+        for row in rows:
+            for column in self._unread:
+                row.cells[column] = "0"
+        return to_block(rows, self._width)
+
+    def _ticks(self, block: Block) -> Floats:
+        if self._clock:
+            return block.values[:, self._clock[0]]
+        return self._count + np.arange(len(block.lines), dtype=np.float64)
+
+    def _opening(self, rows: Iterator[Row], clock: int | None) -> list[Row]:
+        opening: list[Row] = []
+        ticks: list[float] = []
+        for row in islice(rows, OPENING_ROWS.stop):
+            opening.append(row)
+            ticks.append(len(ticks) if clock is None else to_number(row.cell(clock)) or 0.0)
+            waiting = abs(ticks[-1] - ticks[0]) * self._seconds_per_tick < OPENING_S
+            if len(opening) >= OPENING_ROWS.start and not waiting:
+                break
+        if not opening:
+            raise InputError("there are no frames after the header")
+        return opening
+
+    def _fit_grid(self, opening: Block, options: Options) -> Grid:
+        ticks = self._ticks(opening)
+        check_order(ticks, opening.lines, "time")
+        rounding = rounding_of(ticks)
+        if len(ticks) == 1 or self._seconds_per_tick == 1 / (options.rate or np.nan):
+            return Grid(options.rate_or(None), 0.0)
+        measured = rate_of((ticks - ticks[0]) * self._seconds_per_tick)
+        if options.rate is None and measured < MIN_RATE_HZ:
+            raise InputError(
+                f"line {opening.lines[1]}: time steps of {1 / measured:g} are too long to be "
+                'seconds; name the column "time (ms)" or "frame", or give --rate'
+            )
+        rate = options.rate or check_rate(measured, "the rate of the time column")
+        if abs(measured / rate - 1) > SAME_RATE:
+            self._seconds_per_tick *= measured / rate
+        return Grid(rate, rounding * self._seconds_per_tick)
+
+
+def _clock_column(columns: Sequence[Column], options: Options) -> int | None:
+    kinds = [column.kind for column in columns]
+    if TIME in kinds:
+        times = [i for i, kind in enumerate(kinds) if kind == TIME]
+        return min(times, key=lambda i: columns[i].name.lower() != "time")
+    if options.rate is None:
+        raise InputError("the table has no time column; give its frame rate with --rate")
+    return kinds.index(FRAME) if FRAME in kinds else None
+
+
+def _seconds_per_tick(columns: Sequence[Column], clock: int | None, options: Options) -> float:
+    if clock is None or columns[clock].kind == FRAME:
+        return 1 / options.rate_or(None)
+    unit = columns[clock].unit or "s"
+    if unit not in SECONDS:
+        raise InputError(f"time is in {unit!r}, not one of {', '.join(SECONDS)}")
+    return SECONDS[unit]
+
+
+def _holds_text(rows: Sequence[Row], column: int) -> bool:
+    """Words throughout. One word among numbers, or a malformed number, is an error instead."""
+    cells = [cell for row in rows if (cell := row.cell(column))]
+    return len(cells) > 1 and all(to_number(cell) is None and cell[0].isalpha() for cell in cells)
