@@ -1,0 +1,132 @@
+"""Plain bodies and places, ready for a simulator. A pose is a 4 × 4 matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import trimesh
+from scipy.spatial.transform import Rotation
+
+from ..capture import Floats, InputError
+from .schema import ZERO, BodySpec, Cylinder, PartSpec, PlaceSpec
+
+MESH_SUFFIXES = (".stl", ".obj")
+LARGEST_MESH_M = 20.0
+CYLINDER_SIDES = 24
+Z_ONTO = {"x": (0.0, np.pi / 2, 0.0), "y": (-np.pi / 2, 0.0, 0.0), "z": ZERO}
+
+
+def pose_of(position: Sequence[float] | Floats, rpy: Sequence[float] = ZERO) -> Floats:
+    pose = np.eye(4)
+    pose[:3, :3] = Rotation.from_euler("xyz", rpy).as_matrix()
+    pose[:3, 3] = position
+    return pose
+
+
+def moved(pose: Floats, points: Floats) -> Floats:
+    """`points`, (..., 3) in the frame `pose`, in the frame that `pose` is given in."""
+    return points @ pose[:3, :3].T + pose[:3, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One piece of a body. A mesh collides as its convex hull."""
+
+    shape: Literal["box", "sphere", "mesh"]
+    mesh: trimesh.Trimesh
+    pose: Floats
+    colour: tuple[float, float, float, float]
+    solid: bool
+
+    @property
+    def size(self) -> Floats:
+        return self.mesh.extents
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """Fixed if its mass is 0. Otherwise an object, with its marker and weight at its origin."""
+
+    name: str
+    pose: Floats
+    parts: tuple[Part, ...]
+    spec: BodySpec
+
+    @property
+    def mass(self) -> float:
+        return self.spec.mass
+
+    @cached_property
+    def vertices(self) -> Floats:
+        """The corners of the solid parts in the body's own frame, (n, 3)."""
+        solid = (part for part in self.parts if part.solid)
+        return np.vstack([moved(part.pose, np.asarray(part.mesh.vertices)) for part in solid])
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where an object can be. `pose` is its marker's, with x the way that the hand approaches."""
+
+    name: str
+    pose: Floats
+    spec: PlaceSpec
+
+    @property
+    def seat(self) -> Floats:
+        """The pose of an object that is here."""
+        return self.pose @ pose_of(self.spec.seat)
+
+    @property
+    def holds(self) -> bool:
+        return self.spec.freed_when is not None
+
+
+def build_body(name: str, spec: BodySpec) -> Body:
+    """The body in its group's frame."""
+    parts = tuple(_build_part(part, spec) for part in spec.parts)
+    return Body(name, pose_of(spec.position), parts, spec)
+
+
+def _build_part(spec: PartSpec, body: BodySpec) -> Part:
+    if spec.box:
+        shape, mesh = "box", trimesh.creation.box(spec.box)
+    elif spec.sphere:
+        shape, mesh = "sphere", trimesh.creation.icosphere(2, spec.sphere)
+    elif spec.cylinder:
+        shape, mesh = "mesh", _prism(spec.cylinder)
+    else:
+        shape, mesh = "mesh", _read_mesh(Path(str(spec.mesh)))
+    mesh.apply_scale(spec.scale)
+    if spec.mesh and mesh.extents.max() > LARGEST_MESH_M:
+        raise InputError(
+            f"{spec.mesh}: the mesh is {mesh.extents.max():.0f} m across, over the limit of "
+            f"{LARGEST_MESH_M:.0f} m; if it is in millimetres, give it scale: 0.001"
+        )
+    colour = (*(spec.colour or body.colour), 1.0)
+    return Part(shape, mesh, pose_of(spec.position, spec.rpy), colour, spec.solid)
+
+
+def _prism(spec: Cylinder) -> trimesh.Trimesh:
+    """A cylinder with a flat side down: an ideal one would roll away for ever."""
+    mesh = trimesh.creation.annulus(spec.bore, spec.radius, spec.length, sections=CYLINDER_SIDES)
+    half_side = pose_of(ZERO, (0.0, 0.0, np.pi / CYLINDER_SIDES))
+    return mesh.apply_transform(pose_of(ZERO, Z_ONTO[spec.axis]) @ half_side)
+
+
+def _read_mesh(path: Path) -> trimesh.Trimesh:
+    if path.suffix.lower() not in MESH_SUFFIXES:
+        raise InputError(f"{path}: a mesh must be {' or '.join(MESH_SUFFIXES)}")
+    if not path.is_file():
+        raise InputError(f"{path}: no such mesh file")
+    try:
+        mesh = trimesh.load(path, force="mesh", skip_materials=True)
+    except Exception as error:  # trimesh's readers raise whatever their parsing runs into
+        raise InputError(f"{path}: not a readable mesh ({error})") from error
+    if not isinstance(mesh, trimesh.Trimesh) or len(mesh.faces) == 0:
+        raise InputError(f"{path}: the mesh has no faces")
+    if np.linalg.matrix_rank(mesh.vertices - mesh.vertices[0]) < 3:
+        raise InputError(f"{path}: the mesh is flat, so it has no volume")
+    return mesh

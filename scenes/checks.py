@@ -1,0 +1,104 @@
+"""Checks that the names in a scene refer to things that exist, and that fit."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from ..capture import InputError
+from .schema import BodySpec, PlaceSpec, SceneSpec, TaskSpec
+from .steps import Step
+
+RESERVED = ("floor", "robot", "right_hand", "left_hand")
+
+
+def check_scene(source: str, spec: SceneSpec) -> None:
+    _check_groups(source, spec)
+    places, objects = _places(spec), _objects(spec)
+    kinds = {str(body.kind) for body in objects.values()}
+    for name, place in places.items():
+        _require(f"{source}: places.{name}.accepts", "kind of object", place.accepts, kinds)
+        for other in place.freed_when.empty if place.freed_when else ():
+            _require(f"{source}: places.{name}.freed_when.empty", "place", other, places)
+    for group in spec.groups.values():
+        for name, body in group.bodies.items():
+            for kind in body.fits_into:
+                _require(f"{source}: bodies.{name}.fits_into", "kind of object", kind, kinds)
+    _check_starting_places(source, places, objects)
+    if spec.task:
+        _check_task(source, spec, spec.task)
+
+
+def check_step(source: str, spec: SceneSpec, text: str) -> Step:
+    where = f"{source}: step {text}"
+    if spec.task is None:
+        raise InputError(f"{where}: the scene has no task, so no objects to act on")
+    step = Step.parse(text)
+    if step is None:
+        raise InputError(f"{where}: an action needs its object, written as action(object)")
+    _require(where, "action", step.action, spec.task.actions)
+    kind = spec.task.actions[step.action].at
+    things = _places(spec) | _objects(spec)
+    _require(where, kind, step.target, [name for name in things if things[name].kind == kind])
+    return step
+
+
+def _places(spec: SceneSpec) -> dict[str, PlaceSpec]:
+    return {name: place for group in spec.groups.values() for name, place in group.places.items()}
+
+
+def _objects(spec: SceneSpec) -> dict[str, BodySpec]:
+    bodies = (item for group in spec.groups.values() for item in group.bodies.items())
+    return {name: body for name, body in bodies if body.mass > 0}
+
+
+def _require(where: str, what: str, name: str, valid: Collection[str]) -> None:
+    if name not in valid:
+        raise InputError(
+            f"{where}: no {what} {name}; there is {', '.join(sorted(valid)) or 'none'}"
+        )
+
+
+def _check_groups(source: str, spec: SceneSpec) -> None:
+    names = Counter(RESERVED)
+    for name, group in spec.groups.items():
+        if not group.bodies:
+            raise InputError(f"{source}: groups.{name}: it has no bodies")
+        if group.count != 1 and (group.places or any(b.mass for b in group.bodies.values())):
+            raise InputError(f"{source}: groups.{name}: only fixed bodies can have a count")
+        copies = [str(copy + 1) for copy in range(group.count)] if group.count > 1 else [""]
+        names.update(body + copy for body in group.bodies for copy in copies)
+        names.update(list(group.places))
+    if repeated := [name for name, count in names.items() if count > 1]:
+        raise InputError(f"{source}: groups: the name {repeated[0]} is already taken")
+
+
+def _check_starting_places(
+    source: str, places: dict[str, PlaceSpec], objects: dict[str, BodySpec]
+) -> None:
+    free = dict(places)
+    for name, body in objects.items():
+        holds = body.attached_to is not None
+        key, what = ("attached_to", "with") if holds else ("placed_at", "without")
+        fitting = [
+            other
+            for other, place in free.items()
+            if place.accepts == body.kind and (place.freed_when is not None) == holds
+        ]
+        wanted = f"free {body.kind} place {what} freed_when called"
+        _require(f"{source}: bodies.{name}.{key}", wanted, str(body.place), fitting)
+        del free[str(body.place)]
+
+
+def _check_task(source: str, spec: SceneSpec, task: TaskSpec) -> None:
+    places, objects = _places(spec), _objects(spec)
+    for name, action in task.actions.items():
+        things = places if action.hand == "brings" else places | objects
+        kinds = {thing.kind for thing in things.values() if thing.kind}
+        _require(f"{source}: task.actions.{name}.at", "kind", action.at, kinds)
+    for stage in task.steps:
+        for text in [stage] if isinstance(stage, str) else stage:
+            check_step(source, spec, text)
+    for place, wanted in task.goal.items():
+        _require(f"{source}: task.goal", "place", place, places)
+        kind = places[place].accepts
+        fitting = [kind, *(name for name, body in objects.items() if body.kind == kind)]
+        _require(f"{source}: task.goal.{place}", "fitting object", wanted, fitting)

@@ -1,0 +1,175 @@
+"""What a scene's YAML file may say. Metres, radians, kilograms and seconds throughout."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+Positive = Annotated[float, Field(gt=0)]
+NonNegative = Annotated[float, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Vector = tuple[float, float, float]
+Range = tuple[float, float]
+
+ZERO = (0.0, 0.0, 0.0)
+
+
+class Spec(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    def require_one(self, *keys: str) -> None:
+        if sum(getattr(self, key) is not None for key in keys) != 1:
+            raise ValueError(f"give exactly one of {', '.join(keys)}")
+
+
+class Cylinder(Spec):
+    radius: Positive
+    length: Positive
+    axis: Literal["x", "y", "z"] = "z"
+    bore: NonNegative = 0.0
+    """The radius of a hole along the axis. It is drawn, but collides as if filled."""
+
+    @model_validator(mode="after")
+    def _has_a_wall(self) -> Self:
+        if self.bore >= self.radius:
+            raise ValueError("the bore must be smaller than the radius")
+        return self
+
+
+class PartSpec(Spec):
+    """One convex piece of a body."""
+
+    box: tuple[Positive, Positive, Positive] | None = None
+    cylinder: Cylinder | None = None
+    sphere: Positive | None = None
+    mesh: str | None = None
+    scale: Positive = 1.0
+    position: Vector = ZERO
+    rpy: Vector = ZERO
+    colour: tuple[Share, Share, Share] | None = None
+    solid: bool = True
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        self.require_one("box", "cylinder", "sphere", "mesh")
+        return self
+
+
+class BodySpec(Spec):
+    """A rigid body: fixed, or an object that can be moved if it has a mass."""
+
+    parts: Annotated[tuple[PartSpec, ...], Field(min_length=1)]
+    colour: tuple[Share, Share, Share] = (0.6, 0.6, 0.6)
+    position: Vector = ZERO
+    mass: NonNegative = 0.0
+    kind: Name | None = None
+    attached_to: Name | None = None
+    placed_at: Name | None = None
+    fits_into: tuple[Name, ...] = ()
+
+    @property
+    def place(self) -> str | None:
+        return self.attached_to or self.placed_at
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not any(part.solid for part in self.parts):
+            raise ValueError("at least one part must be solid")
+        if (self.mass > 0) != (self.kind is not None):
+            raise ValueError("an object needs both a mass and a kind; a fixed body has neither")
+        if self.mass > 0:
+            self.require_one("attached_to", "placed_at")
+        if self.place and (self.mass == 0 or self.position != ZERO):
+            raise ValueError("a body that starts at a place needs a mass, and takes no position")
+        return self
+
+
+class PlacedWithin(Spec):
+    """How near its seat an object must be to count as placed."""
+
+    metres: Positive = 0.04
+    radians: Positive | None = None
+    straight_for: NonNegative = 0.0
+    """The last stretch, along x, over which it must already be lined up with the seat."""
+
+
+class FreedWhen(Spec):
+    """What it takes to get an object off a place that holds it, and to get one on."""
+
+    empty: tuple[Name, ...] = ()
+    turned_s: NonNegative = 0.0
+    tool_within: Positive = 0.03
+
+
+class PlaceSpec(Spec):
+    """Where one object can be. It holds the object if it has `freed_when`; else gravity does."""
+
+    accepts: Name
+    position: Vector = ZERO
+    kind: Name | None = None
+    """What a narration calls it. A place with a kind has a marker, at `position`."""
+    seat: Vector = ZERO
+    placed_within: PlacedWithin = PlacedWithin()
+    freed_when: FreedWhen | None = None
+
+
+class Placement(Spec):
+    """A pose on the floor, drawn anew for each layout."""
+
+    position: Vector = ZERO
+    yaw: float = 0.0
+    shift: tuple[NonNegative, NonNegative, NonNegative] = ZERO
+    turn: NonNegative = 0.0
+    distance: Range = (0.0, 0.0)
+    """A further move this far from `position`, in any direction."""
+
+
+class GroupSpec(Placement):
+    """Bodies and places that are placed together."""
+
+    count: Annotated[int, Field(ge=0, le=100)] = 1
+    gap: NonNegative = 0.1
+    keep_clear: tuple[Range, Range] | None = None
+    bodies: dict[Name, BodySpec] = {}
+    places: dict[Name, PlaceSpec] = {}
+
+
+class Waypoint(Spec):
+    """The demonstrator's hand, in the frame of the action's object."""
+
+    hand: Vector
+    seconds: Positive = 1.0
+    """The time taken to get here from the waypoint before."""
+    grip: bool = False
+    """Here the object changes hands: it is taken, or let go."""
+    wiggle: NonNegative = 0.0
+
+
+class ActionSpec(Spec):
+    """A named action: the kind of thing it is done at, and whether the hand arrives full."""
+
+    at: Name
+    hand: Literal["takes", "brings"]
+    script: tuple[Waypoint, ...] = ()
+
+    @model_validator(mode="after")
+    def _grips_once(self) -> Self:
+        grips = sum(waypoint.grip for waypoint in self.script)
+        if self.script and (grips != 1 or len(self.script) < 3):
+            raise ValueError("a script needs three waypoints or more, and exactly one with grip")
+        return self
+
+
+class TaskSpec(Spec):
+    actions: Annotated[dict[Name, ActionSpec], Field(min_length=1)]
+    steps: Annotated[tuple[str | tuple[str, ...], ...], Field(min_length=1)]
+    """A list within the list may be done in any order."""
+    goal: Annotated[dict[Name, Name], Field(min_length=1)]
+    """For each place, the object or the kind of object that must end up there."""
+
+
+class SceneSpec(Spec):
+    extends: str | None = None
+    start: Placement = Placement()
+    groups: dict[Name, GroupSpec] = {}
+    task: TaskSpec | None = None

@@ -1,0 +1,1 @@
+"""Objects and task rules in physics."""

@@ -1,0 +1,167 @@
+"""The scene's rules, applied to the world as it is measured. They know no action and no plan."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ...capture import Floats
+from ...scenes import Layout, Place
+from ..motion.motion import eased
+from ..poses import pose_of, rotation_of
+from ..world import FLOOR, World
+from .reach import TOOL
+from .stock import Stock
+
+CONTACT_M = 0.01
+"""The tool is on an object, and can grasp it, across a gap up to this wide."""
+SEATING_S = 0.5
+"""A place that holds an object centres it in this time, as a thread or a cone does."""
+TURNS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Holding:
+    name: str
+    since: float
+    offset: Floats
+    """The object's pose in its seat's frame when the place took hold of it."""
+
+
+class Rules:
+    """Holds objects at their places, and decides when one comes off or goes on.
+
+    A method that can be refused returns the reason, or None when it has done its work.
+    """
+
+    def __init__(self, world: World, layout: Layout) -> None:
+        self._world, self._layout = world, layout
+        self._holdings: dict[str, _Holding] = {}
+        self.held: str | None = None
+        self.tightness: dict[str, float] = {}
+        """For each place that holds an object, from 0 (free to come off) to 1 (done up)."""
+        for name, body in layout.objects.items():
+            for other in layout.bodies:
+                if body.spec.kind in other.spec.fits_into:
+                    world.set_colliding(name, other.name, False)
+            if body.spec.attached_to:
+                self._hold(layout.places[body.spec.attached_to], name)
+                self.tightness[body.spec.attached_to] = 1.0
+
+    def stock(self) -> Stock:
+        """Where each object is now."""
+        at = {holding.name: place for place, holding in self._holdings.items()}
+        objects = self._layout.objects
+        return Stock(self._layout, {name: at.get(name) or self._resting(name) for name in objects})
+
+    def update(self) -> None:
+        """Draws newly placed objects into their seats."""
+        for place, holding in self._holdings.items():
+            if self._world.time - holding.since < 2 * SEATING_S:
+                self._pose_held(self._layout.places[place])
+
+    def turn(self, place: Place, seconds: float) -> None:
+        """Runs the tool for that long; backwards, to loosen, if `seconds` is negative."""
+        holding, rule = self._holdings.get(place.name), place.spec.freed_when
+        if holding and rule and rule.turned_s and self._tool_is_on(holding.name, place):
+            tightness = self.tightness[place.name] + seconds / rule.turned_s
+            self.tightness[place.name] = float(np.clip(tightness, 0, 1))
+            self._pose_held(place)
+
+    def grasp(self, name: str, place: Place) -> str | None:
+        """Closes the hand on the object at a place."""
+        rule = place.spec.freed_when
+        if rule and rule.turned_s and self.tightness[place.name] > 0:
+            return f"{name} is still {self.tightness[place.name]:.0%} on {place.name}"
+        if (gap := self._world.distance(TOOL, name, within=1.0)) > CONTACT_M:
+            return f"the hand closed {gap * 100:.1f} cm from {name}"
+        if blocker := self.blocker(place):
+            return f"{name} does not come off {place.name}: {blocker}"
+        self._holdings.pop(place.name, None)
+        self.tightness.pop(place.name, None)
+        self._world.attach(name, TOOL)
+        self.held = name
+        return None
+
+    def release(self, place: Place) -> str | None:
+        """Lets go of what the hand holds. A place that holds objects must accept it first."""
+        name = str(self.held)
+        if place.holds:
+            if reason := self.blocker(place) or self.misfit(name, place):
+                return f"{name} does not go on {place.name}: {reason}"
+            self._hold(place, name)
+        else:
+            self._world.detach(name)
+        self.held = None
+        return None
+
+    def blocker(self, place: Place) -> str | None:
+        """What keeps an object from coming off a place, or going on."""
+        for other in place.spec.freed_when.empty if place.spec.freed_when else ():
+            if holding := self._holdings.get(other):
+                return f"{holding.name} is on {other}"
+        return None
+
+    def snag(self, place: Place) -> str | None:
+        """Why the object in the hand cannot slide on further, once it has begun to."""
+        straight_for = place.spec.placed_within.straight_for
+        if self.held is None or straight_for == 0:
+            return None
+        offset = self._offset(self.held, place)
+        if offset[0, 3] < -straight_for:
+            return None
+        offset[0, 3] = 0
+        reason = _misfit(offset, place)
+        return reason and f"{self.held} is not lined up with {place.name}: {reason}"
+
+    def misfit(self, name: str, place: Place) -> str | None:
+        return _misfit(self._offset(name, place), place)
+
+    def _resting(self, name: str) -> str | None:
+        if name == self.held:
+            return None
+        kind = self._layout.objects[name].spec.kind
+        places = [
+            place
+            for place in self._layout.places.values()
+            if place.spec.accepts == kind and not place.holds and not self.misfit(name, place)
+        ]
+        nearest = min(
+            places, key=lambda p: np.linalg.norm(self._offset(name, p)[:3, 3]), default=None
+        )
+        return nearest and nearest.name
+
+    def _offset(self, name: str, place: Place) -> Floats:
+        return np.linalg.inv(place.seat) @ self._world.pose(name)
+
+    def _tool_is_on(self, name: str, place: Place) -> bool:
+        tip = self._offset(TOOL, place)[:3, 3]
+        rule = place.spec.freed_when
+        centred = rule is not None and np.linalg.norm(tip[1:]) <= rule.tool_within
+        return bool(centred) and self._world.distance(TOOL, name) <= CONTACT_M
+
+    def _hold(self, place: Place, name: str) -> None:
+        self._world.attach(name, FLOOR)
+        self._holdings[place.name] = _Holding(name, self._world.time, self._offset(name, place))
+        turns = place.spec.freed_when and place.spec.freed_when.turned_s
+        self.tightness[place.name] = 0.0 if turns else 1.0
+
+    def _pose_held(self, place: Place) -> None:
+        holding = self._holdings[place.name]
+        left = 1 - eased((self._world.time - holding.since) / SEATING_S)
+        tilt = Rotation.from_rotvec(left * Rotation.from_matrix(holding.offset[:3, :3]).as_rotvec())
+        spin = rotation_of([2 * np.pi * TURNS * self.tightness[place.name], 0, 0])
+        offset = pose_of(left * holding.offset[:3, 3], tilt.as_matrix() @ spin)
+        self._world.shift(holding.name, place.seat @ offset)
+
+
+def _misfit(offset: Floats, place: Place) -> str | None:
+    within = place.spec.placed_within
+    if (distance := np.linalg.norm(offset[:3, 3])) > within.metres:
+        return f"it is {distance * 100:.1f} cm off, and {within.metres * 100:.1f} cm is allowed"
+    if within.radians is None:
+        return None
+    angle = Rotation.from_matrix(offset[:3, :3]).magnitude()
+    if angle > within.radians:
+        return f"it is turned by {angle:.2f} rad, and {within.radians:.2f} rad is allowed"
+    return None
