@@ -1,1 +1,22 @@
 """Named, object-relative actions from narrated demonstrations."""
+
+from .actions import METHODS, Action, Instance, add_to_library, find_actions, keep_recipe
+from .cues import Vocabulary, understand
+from .demonstration import Cue, Demonstration
+from .naming import Naming, mentions_objects, name_primitives
+
+__all__ = [
+    "METHODS",
+    "Action",
+    "Cue",
+    "Demonstration",
+    "Instance",
+    "Naming",
+    "Vocabulary",
+    "add_to_library",
+    "find_actions",
+    "keep_recipe",
+    "mentions_objects",
+    "name_primitives",
+    "understand",
+]

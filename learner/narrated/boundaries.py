@@ -1,0 +1,134 @@
+"""The default method: from the matches between instances to each one's first and last frame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.signal import find_peaks
+
+from ...capture import Floats
+from .alignment import Indices
+from .excerpts import Excerpt, by_action
+from .matching import Match, match_instances
+from .tracks import RATE_HZ
+
+STILL_M_S = 0.05
+VALLEY = 0.35
+"""A stroke ends where the logarithm of the speed dips by this much."""
+LEAST_SHARE = 0.1
+"""A stroke is completed if this much of its length has been matched."""
+REST = 0.1
+"""Resting ends are slower than this share of the instance's top speed."""
+EASING = 0.05
+"""The share of its duration that a movement takes to get past that speed."""
+CONTACT_S = 2.0
+CLEAR_M = 0.1
+"""An instance without partners starts and ends this much further from its object than it gets."""
+TRUST = 3
+"""A partner's vote counts by this power of its closeness."""
+
+
+@dataclass
+class _Estimate:
+    """Frames of the demonstration. `middle` is well inside the action."""
+
+    first: int
+    middle: int
+    last: int
+
+
+def find_cores(
+    sessions: Sequence[Sequence[Excerpt]], known: Mapping[str, Sequence[Excerpt]]
+) -> list[list[tuple[int, int]]]:
+    """Each excerpt's action, as its first and last frame in the demonstration.
+
+    `known` holds instances from earlier, which serve as further partners.
+    """
+    matches: dict[Excerpt, list[Match]] = {}
+    for action, own in by_action(sessions).items():
+        matches.update(zip(own, match_instances([*own, *known.get(action, ())]), strict=False))
+    return [_cores(excerpts, matches) if excerpts else [] for excerpts in sessions]
+
+
+def _cores(
+    excerpts: Sequence[Excerpt], matches: Mapping[Excerpt, list[Match]]
+) -> list[tuple[int, int]]:
+    speed = excerpts[0].demonstration.speed
+    valleys = _valleys(speed)
+    estimates = [_voted(e, matches[e]) if matches[e] else _unaided(e) for e in excerpts]
+    # Where the order never varies, everything is consistent, and only the pauses tell the edges.
+    overlaps = [False, *(a.last > b.first for a, b in pairwise(estimates)), False]
+    for estimate, crowded in zip(estimates, pairwise(overlaps), strict=True):
+        if any(crowded):
+            _complete_strokes(estimate, speed, valleys)
+    for a, b in pairwise(estimates):
+        if a.last > b.first:
+            a.last = b.first = _cut(a, b, speed, valleys)
+    return [_without_rests(estimate, speed) for estimate in estimates]
+
+
+def _valleys(speed: Floats) -> Indices:
+    """The frames between one stroke and the next, with the first and the last frame."""
+    depth = -np.log(speed + STILL_M_S)
+    dips, _ = find_peaks(depth, prominence=VALLEY, wlen=round(60 * RATE_HZ))
+    return np.concatenate([[0], dips, [len(speed) - 1]])
+
+
+def _voted(excerpt: Excerpt, matches: Sequence[Match]) -> _Estimate:
+    """Edges by a weighted median over the partners.
+
+    The middle is the mean of everybody's narration, carried over along the paths, so that one
+    which is early or late does little harm.
+    """
+    weights = np.array([(match.distance_m + 1e-3) ** -TRUST for match in matches])
+    first, last = (_median([int(m.own[end]) for m in matches], weights) for end in (0, -1))
+    said = [excerpt.said, *(np.interp(m.partner.said, m.theirs, m.own) for m in matches)]
+    start = excerpt.frames.start
+    return _Estimate(start + first, start + round(np.mean(said)), start + last)
+
+
+def _median(values: Sequence[int], weights: Floats) -> int:
+    order = np.argsort(values)
+    below = np.cumsum(weights[order]) - weights[order] / 2
+    return round(np.interp(weights.sum() / 2, below, np.sort(values)))
+
+
+def _unaided(excerpt: Excerpt) -> _Estimate:
+    """With nothing to compare: the contact near the narration, and the strokes to and from it."""
+    distance = np.linalg.norm(excerpt.hand - excerpt.target, axis=1)
+    near = np.abs(np.arange(len(distance)) - excerpt.said) <= CONTACT_S * RATE_HZ
+    contact = int(np.argmin(np.where(near, distance, np.inf)))
+    turns = np.union1d(find_peaks(distance, prominence=CLEAR_M / 4)[0], _valleys(excerpt.speed))
+    clear = turns[distance[turns] > distance[contact] + CLEAR_M]
+    first = clear[clear < contact].max(initial=0)
+    last = clear[clear > contact].min(initial=len(distance) - 1)
+    start = excerpt.frames.start
+    return _Estimate(start + int(first), start + excerpt.said, start + int(last))
+
+
+def _complete_strokes(estimate: _Estimate, speed: Floats, valleys: Indices) -> None:
+    after = min(int(np.searchsorted(valleys, estimate.first, "right")), len(valleys) - 1)
+    start, end = valleys[after - 1], valleys[after]
+    if speed[estimate.first : end].sum() >= LEAST_SHARE * speed[start:end].sum():
+        estimate.first = int(start)
+    after = max(int(np.searchsorted(valleys, estimate.last)), 1)
+    start, end = valleys[after - 1], valleys[after]
+    if speed[start : estimate.last].sum() >= LEAST_SHARE * speed[start:end].sum():
+        estimate.last = int(end)
+
+
+def _cut(a: _Estimate, b: _Estimate, speed: Floats, valleys: Indices) -> int:
+    """The slowest valley between the middles of two overlapping neighbours."""
+    low, high = sorted((max(a.middle, b.first), min(b.middle, a.last)))
+    between = valleys[np.searchsorted(valleys, low) : np.searchsorted(valleys, high, "right")]
+    frames = between if len(between) else np.arange(low, high + 1)
+    return int(frames[np.argmin(speed[frames])])
+
+
+def _without_rests(estimate: _Estimate, speed: Floats) -> tuple[int, int]:
+    first, last = sorted((estimate.first, estimate.last))
+    inside = speed[first : last + 1]
+    start, end = first + np.flatnonzero(inside >= REST * inside.max())[[0, -1]]
+    easing = round(EASING * (end - start))
+    return max(first, int(start) - easing), min(last, int(end) + easing)

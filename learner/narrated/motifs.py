@@ -1,0 +1,105 @@
+"""The paper's motif discovery for one action (Mohseni-Kabir, Chernova and Rich, section III)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ...capture import Floats
+from .alignment import Indices
+from .excerpts import Excerpt
+from .sax import piecewise_means, reduced_words
+from .sequitur import induce, occurrences
+from .tracks import RATE_HZ
+
+STRIDE = 3
+"""The series has every third frame."""
+WINDOWS_S = (1.0, 1.5, 2.0, 3.0, 4.0)
+WORD_LENGTHS = (3, 4, 5, 6)
+ALPHABETS = (3, 4, 5, 6)
+FLAT_M = 0.01
+ZEROS = 5
+LEAST_SUPPORT = 0.7
+"""A good motif has at least this share of the support of the instance's best supported one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """An action's instances one after another. The other arrays have an entry for each."""
+
+    distance: Floats
+    starts: Indices
+    ends: Indices
+    said: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Where one instance may be. `frames` is (candidates, 2): the first and the last frame."""
+
+    frames: Indices
+    utility: Floats
+
+
+def concatenated(excerpts: Sequence[Excerpt]) -> Series:
+    """The distance from hand to object between the neighbouring narrations, joined by zeros."""
+    parts = [np.linalg.norm(e.hand - e.target, axis=1)[::STRIDE] for e in excerpts]
+    lengths = np.array([len(part) for part in parts])
+    ends = np.cumsum(lengths + ZEROS) - ZEROS
+    said = ends - lengths + np.array([excerpt.said // STRIDE for excerpt in excerpts])
+    distance = np.concatenate([np.pad(part, (0, ZEROS)) for part in parts])
+    return Series(distance, ends - lengths, ends, said)
+
+
+def grid_search(distance: Floats) -> Iterator[Indices]:
+    """For each setting of SAX, every motif's occurrences: rows of motif, start and end."""
+    for seconds, length in product(WINDOWS_S, WORD_LENGTHS):
+        window = round(seconds * RATE_HZ / STRIDE)
+        if window > len(distance):
+            continue
+        means = piecewise_means(distance, window, length, FLAT_M)
+        for alphabet in ALPHABETS:
+            words, starts = reduced_words(means, alphabet)
+            found = np.array(occurrences(induce(words.tolist())), dtype=np.int64).reshape(-1, 3)
+            yield np.column_stack(
+                [-found[:, 0], starts[found[:, 1]], starts[found[:, 2] - 1] + window]
+            )
+
+
+def pruned(found: Indices, series: Series) -> Indices:
+    """The occurrences that could be the action: rows of instance, start, end and support.
+
+    One that runs into the zeros or misses the narration is not the action. A motif's support is
+    the number of instances in which it is left; one that is in a single instance goes too.
+    """
+    motif, start, end = found.T
+    instance = np.searchsorted(series.starts, start, side="right") - 1
+    said = series.said[instance]
+    fits = (end <= series.ends[instance]) & (start <= said) & (said < end)
+    present = np.unique(motif[fits] * len(series.starts) + instance[fits]) // len(series.starts)
+    support = np.bincount(present, minlength=motif.max(initial=0) + 1)[motif]
+    return np.column_stack([instance, start, end, support])[fits & (support >= 2)]
+
+
+def density(spans: Indices, length: int) -> Floats:
+    """How many of the spans (n, 2) cover each sample."""
+    opened, closed = (np.bincount(edge, minlength=length + 1) for edge in spans.T)
+    return np.cumsum(opened - closed, dtype=np.float64)[:length]
+
+
+def candidates(excerpts: Sequence[Excerpt]) -> list[Candidates]:
+    """For each instance of an action, the good motifs' occurrences and the density under each."""
+    series = concatenated(excerpts)
+    kept = [pruned(found, series) for found in grid_search(series.distance)]
+    rows = np.concatenate([np.empty((0, 4), np.int64), *kept])
+    area = np.concatenate([[0], np.cumsum(density(rows[:, 1:3], len(series.distance)))])
+    rows = rows[np.argsort(rows[:, 0], kind="stable")]
+    result = []
+    groups = np.split(rows, np.searchsorted(rows[:, 0], np.arange(1, len(excerpts))))
+    for excerpt, offset, own in zip(excerpts, series.starts, groups, strict=True):
+        good = own[own[:, 3] >= LEAST_SUPPORT * own[:, 3].max(initial=0)]
+        spans = np.unique(good[:, 1:3], axis=0)
+        frames = excerpt.frames.start + STRIDE * (spans - [offset, offset + 1])
+        result.append(Candidates(frames, area[spans[:, 1]] - area[spans[:, 0]]))
+    return result

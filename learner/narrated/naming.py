@@ -1,0 +1,147 @@
+"""Naming the online learner's primitives after what was said while they were performed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from ...capture import Recording, Utterance
+from ..learner import Segment
+from ..library import Library
+from .mentions import Lexicon
+from .objects import object_markers, seen_points
+from .online import nearest_segment
+from .speech import Phrase, called_actions, phrases_in
+from .words import words_of
+
+NEAR_S = 1.0
+"""A name belongs to no movement that is further away than this."""
+LONGEST_NAME = 4
+
+_FILLERS = frozenset(
+    re.findall(
+        r"\S+",
+        """okay ok alright now next and then so again um uh er well just i i'm i'll am we we're
+        will let's let me going gonna to do doing a an the my another one more first finally""",
+    )
+)
+_CHATTER = frozenset(
+    re.findall(
+        r"\S+",
+        """is it's that that's this was were are good great fine nice done ready yes yeah no not
+        don't sorry oops wait see hmm oh phew thanks thank hello hi you there here what how""",
+    )
+)
+_BODY_PARTS = frozenset(
+    re.findall(
+        r"\S+",
+        """head neck shoulder arm elbow wrist hand finger thumb chest back spine torso trunk waist
+        pelvis hip leg thigh knee ankle foot feet heel toe body""",
+    )
+)
+_SIDES = frozenset({"left", "right", "both", "l", "r"})
+
+
+@dataclass(frozen=True)
+class Naming:
+    renamed: dict[str, str]
+    """Each primitive's new name, by its old one."""
+    notes: tuple[str, ...]
+
+
+def mentions_objects(
+    recording: Recording, utterances: Sequence[Utterance], actions: Collection[str]
+) -> bool:
+    """Whether the narration speaks of things, not only of the body."""
+    names = object_markers(seen_points(recording), (), {}, recording.source)
+    lexicon = Lexicon([name for name in names if not _is_body_part(name)], recording.source)
+    vocabulary = [*called_actions(utterances), *actions]
+    if vocabulary:
+        phrases = [p for utterance in utterances for p in phrases_in(utterance, vocabulary)]
+    else:
+        phrases = [Phrase(u.time, "", u.text, after=words_of(u.text)) for u in utterances]
+    return any(
+        not all(map(_is_body_part, phrase.arguments))
+        if phrase.arguments
+        else lexicon.mentions(phrase)
+        for phrase in phrases
+    )
+
+
+def _is_body_part(name: str) -> bool:
+    """True of `LeftArm` and `Back top`, but not of `Box back`."""
+    words = [word for word in words_of(name.rpartition(":")[2]) if word not in _SIDES]
+    return not words or words[0].removesuffix("s") in _BODY_PARTS
+
+
+def name_primitives(
+    library: Library,
+    sessions: Sequence[tuple[Sequence[Utterance], Sequence[Segment]]],
+    actions: Collection[str] = (),
+) -> Naming:
+    """Give each primitive the name that was said most often during its segments.
+
+    Without `actions`, every short phrase is a name. Names that a person gave earlier are kept.
+    """
+    said = [utterance for utterances, _ in sessions for utterance in utterances]
+    vocabulary = [*sorted(called_actions(said)), *actions] or _short_phrases(said)
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    names: set[str] = set()
+    chatter = 0
+    for utterances, segments in sessions:
+        found = [phrases_in(utterance, vocabulary) for utterance in utterances]
+        chatter += found.count([])
+        starts = np.array([segment.start for segment in segments])
+        for phrase in (phrase for phrases in found for phrase in phrases):
+            names.add(name := "_".join([phrase.action, *words_of(" ".join(phrase.arguments))]))
+            if label := _label_at(phrase.time, segments, int(np.searchsorted(starts, phrase.time))):
+                votes[label][name] += 1
+    renamed = _rename(library, votes)
+    notes = [f"utterances skipped as chatter: {chatter}"] if chatter else []
+    if unused := sorted(name for name in names if name not in library):
+        notes.append(f"said, but no primitive took the name: {', '.join(unused)}")
+    return Naming(renamed, tuple(notes))
+
+
+def _short_phrases(utterances: Sequence[Utterance]) -> list[str]:
+    """The names in free speech. "Now I'm squatting down" is no new one beside "squat down"."""
+    candidates = set()
+    for clause in (c for utterance in utterances for c in re.split(r"[,.;!]", utterance.text)):
+        words = [word for word in words_of(clause) if word not in _FILLERS]
+        if 0 < len(words) <= LONGEST_NAME and not _CHATTER & set(words) and "?" not in clause:
+            candidates.add("_".join(words))
+    names: list[str] = []
+    for name in sorted(candidates, key=lambda name: (len(name), name)):
+        alike = [known for known in names if known.count("_") == name.count("_")]
+        if not phrases_in(Utterance(0.0, 0.0, name), alike):
+            names.append(name)
+    return names
+
+
+def _label_at(time: float, segments: Sequence[Segment], following: int) -> str | None:
+    around = segments[max(following - 1, 0) : following + 1]
+    if not around:
+        return None
+    segment = around[nearest_segment(time, around)]
+    return segment.label if segment.start - NEAR_S <= time <= segment.end + NEAR_S else None
+
+
+def _rename(library: Library, votes: dict[str, Counter[str]]) -> dict[str, str]:
+    """The surest first. A later primitive of that name is numbered, unless it is a stray vote."""
+    given = {leaf.name for leaf in library.tree.leaves() if leaf.given}
+    ballots = [(label, *names.most_common(1)[0]) for label, names in votes.items()]
+    most: dict[str, int] = {}
+    renamed = {}
+    for label, name, support in sorted(ballots, key=lambda ballot: -ballot[2]):
+        if (
+            label in library
+            and 2 * support >= most.setdefault(name, support)
+            and label not in given
+        ):
+            options = (name if number == 1 else f"{name}_{number}" for number in count(1))
+            renamed[label] = next(option for option in options if option not in library)
+            library.rename(label, renamed[label])
+    return renamed
