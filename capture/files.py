@@ -15,9 +15,9 @@ from .recording import Recording
 from .writing import atomic_path
 
 _SIGNATURES = {
-    "bvh": r"\A\s*(#.*\s+)*HIERARCHY\b",
+    "bvh": r"\A\s*(#.*\n\s*)*HIERARCHY\b",
     "trc": r"\A\s*PathFileType",
-    "mot": r"^\s*endheader",
+    "mot": r"^[ \t]*endheader",
     "asf": r"^:bonedata",
     "amc": r"^:(FULLY-SPECIFIED|DEGREES|RADIANS)|\A\s*\d+\s+root\s",
     "qualisys": r"^(NO_OF_FRAMES|MARKER_NAMES)\t",
@@ -93,7 +93,7 @@ def format_of(path: Path) -> str:
 def _format_in(opening: bytes) -> str:
     if not opening.strip():
         raise InputError("the file is empty")
-    if opening[1:2] == bytes([KEY]) and b"\0" in opening and opening[0]:
+    if opening[1:2] == bytes([KEY]) and b"\0" in opening and 0 < opening[0] < 32:
         return "c3d"
     if b"\0" in opening:
         raise InputError("it is neither C3D nor UTF-8 text; export it as C3D or as CSV in UTF-8")

@@ -4,16 +4,20 @@ import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from pathlib import Path
 from statistics import median
+
+import webvtt
+from webvtt.errors import MalformedCaptionError
 
 from .errors import InputError, PathLike, naming, quoted
 from .records import Record, read_records, read_text
 from .writing import write_rows
 
 SUFFIXES = (".narration.csv", ".narration.vtt", ".narration.srt")
-_TIMING = re.compile(r"\s*(\d+:[\d:.,]+)\s*-->\s*(\d+:[\d:.,]+)")
-_MARKUP = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")
+_TIMING = re.compile(r"-->|^\d+:\d\d[\d:]*[.,]\d+\s*[-–—>]")
+_STYLE = re.compile(r"\{\\[^{}]*\}")
 
 
 @dataclass(frozen=True, order=True)
@@ -77,27 +81,24 @@ def _is_in_milliseconds(utterances: list[Utterance]) -> bool:
 
 
 def _cues(text: str) -> list[Record]:
-    """WebVTT and SRT alike: blocks with a line of times, and the words below it."""
-    cues: list[tuple[int, re.Match[str], list[str]]] = []
-    words: list[str] = []
-    lines = text.split("\n")
-    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
-        if "-->" in line or re.match(r"\s*\d+:\d\d[:.,]\d+\S*\s*[-–—>]", line):
-            if not (timing := _TIMING.match(line)):
-                raise InputError(f"line {number}: {quoted(line)} is not START --> END")
-            words = []
-            cues.append((number, timing, words))
-        elif not line.strip() and words:
-            words = []
-        elif line.strip() and not (line.strip().isdecimal() and "-->" in following):
-            words.append(line)
-        elif not line and cues and "-->" in "".join(lines[number : number + 2]):
-            words = []
-    return [
-        Record(line, {"start": timing[1], "end": timing[2], "text": _plain(said)}, {})
-        for line, timing, said in cues
-    ]
-
-
-def _plain(lines: list[str]) -> str:
-    return html.unescape(_MARKUP.sub("", " ".join(lines))).strip()
+    """The cues of WebVTT or SRT. Given the header and decimal points, SRT reads as WebVTT."""
+    lines = [line.strip() for line in text.split("\n")]
+    timings = {
+        index: line.replace(",", ".") for index, line in enumerate(lines) if _TIMING.search(line)
+    }
+    cues = []
+    # One at a time, because webvtt-py passes over a malformed cue in silence.
+    for start, stop in pairwise([*timings, len(lines)]):
+        words = list(takewhile(bool, lines[start + 1 : stop]))
+        if words and start + len(words) + 1 == stop < len(lines) and words[-1].isdecimal():
+            words.pop()
+        try:
+            (cue,) = webvtt.from_string(
+                "\n".join(["WEBVTT", "", timings[start], *(words or ["<i>"])])
+            )
+        except (ValueError, MalformedCaptionError):
+            cause = f"{quoted(lines[start])} is not two times, as in 00:01.500 --> 00:03.000"
+            raise InputError(f"line {start + 1}: {cause}") from None
+        said = html.unescape(_STYLE.sub("", cue.text)).strip()
+        cues.append(Record(start + 1, {"start": cue.start, "end": cue.end, "text": said}, {}))
+    return cues

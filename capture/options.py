@@ -18,7 +18,7 @@ _SPELLINGS = {
     "in": "inch(es)?",
     "ft": "f(oo|ee)t",
     "rad": "rad(ian)?s",
-    "deg": "degs|degrees?|°",
+    "deg": "degs|degrees?|°|º",
     "s": "sec(ond)?s?",
     "ms": "msec|milliseconds?",
 }

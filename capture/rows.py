@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .errors import InputError, quoted
-from .limits import MAX_TITLE_LINES, check_size
+from .limits import MAX_TITLE_LINES, MAX_VALUE, check_size
 from .recording import Floats
 
 DELIMITERS = "\t;,| "
@@ -52,11 +52,6 @@ class Block:
     values: Floats
     lines: Sequence[int]
 
-    def with_triples(self, leading: int, starts: Iterable[int]) -> "Block":
-        """Only the first `leading` columns, and three from each of `starts`."""
-        columns = [*range(leading), *(start + axis for start in starts for axis in range(3))]
-        return Block(self.values.take(columns, axis=1), self.lines)
-
 
 def split_rows(lines: Iterable[str], delimiter: str | None, first_line: int = 1) -> Iterator[Row]:
     """The rows that are not blank. With no delimiter, any white space parts the cells."""
@@ -89,7 +84,7 @@ def find_header(
     for number, line in enumerate(islice(lines, MAX_TITLE_LINES), 1):
         text = line.removeprefix("\ufeff")
         empty = empty and not text.strip()
-        for delimiter in DELIMITERS:
+        for delimiter in (mark for mark in DELIMITERS if mark in text):
             header = next(split_rows([text], delimiter, number), None)
             if header and is_header(header) and (delimiter != " " or _is_spaced(header)):
                 return header, split_rows(lines, delimiter, number + 1)
@@ -122,21 +117,22 @@ def to_number(cell: str) -> float | None:
 def header_number(cell: str, line: int, what: str) -> float:
     """A value that cannot be missing."""
     value = to_number(cell)
-    if value is None or not math.isfinite(value):
+    if value is None or not abs(value) <= MAX_VALUE:
         raise InputError(f"line {line}: {what} is {quoted(cell)}, not a number")
     return value
 
 
-def to_numbers(row: Row) -> list[float]:
+def to_numbers(row: Row, columns: Sequence[int]) -> list[float]:
+    cells = row.cells if len(columns) == len(row.cells) else [row.cells[i] for i in columns]
     try:
-        return list(map(float, row.cells))
+        return list(map(float, [cell or "nan" for cell in cells] if "" in cells else cells))
     except ValueError:
-        values = [to_number(cell) for cell in row.cells]
+        values = [to_number(cell) for cell in cells]
     if None in values:
-        column = values.index(None)
+        column = columns[values.index(None)]
         cell = quoted(row.cells[column])
         raise InputError(f"line {row.line}, column {column + 1}: {cell} is not a number")
-    text = " ".join(row.cells)
+    text = " ".join(cells)
     if "," in text and re.search(r"\d\.\d", text):
         raise InputError(
             f"line {row.line}: numbers hold both commas and points; "
@@ -146,41 +142,56 @@ def to_numbers(row: Row) -> list[float]:
 
 
 def whole_rows(rows: Iterable[Row], width: int, ragged: bool = False) -> Iterator[Row]:
-    """The rows at exactly `width` cells. If `ragged`, a row may leave off its last blanks."""
+    """The rows at exactly `width` cells. If `ragged`, a row may leave off its last markers."""
     rows = iter(rows)
-    before, shortened = 0, None
+    shortest, shortened = width, None
     for row in rows:
-        count = len(row.cells)
+        count, shortened = len(row.cells), None
+        if count == width:
+            yield row
+            continue
         problem = f"line {row.line} has {count} values, not {width}"
-        if count > width and any(map(str.strip, row.cells[width:])):
+        if row.width > width:
             raise InputError(problem)
         if count < width and not ragged:
             raise InputError(problem if next(rows, None) else f"the file is cut short: {problem}")
-        shortened = problem if count < min(width, before) else None
-        before = count
-        yield row if count == width else Row(row.line, (row.cells + [""] * width)[:width])
+        if count < shortest or (shortest < count < width and (width - count) % 3):
+            shortened = problem
+        shortest = min(shortest, count)
+        yield Row(row.line, (row.cells + [""] * width)[:width])
     if shortened:
         raise InputError(f"the file is cut short: {shortened}")
 
 
-def to_block(rows: Iterable[Row], width: int) -> Block:
-    """The numbers of rows that all have `width` cells."""
+def to_block(rows: Iterable[Row], columns: Sequence[int]) -> Block:
+    """The numbers in these columns, which are in rising order, of whole rows."""
     values, lines = array("d"), array("q")
     for row in rows:
-        values.fromlist(to_numbers(row))
+        values.fromlist(to_numbers(row, columns))
         lines.append(row.line)
         if len(lines) % 1024 == 1:
-            check_size(len(lines), width)
-    table = np.frombuffer(values).reshape(len(lines), width)
-    if np.isinf(table).any():
-        index, column = np.argwhere(np.isinf(table))[0]
-        raise InputError(f"line {lines[index]}, column {column + 1}: the value is infinite")
+            check_size(len(lines), len(columns))
+    table = np.frombuffer(values).reshape(len(lines), len(columns))
+    if (huge := np.abs(table) > MAX_VALUE).any():
+        index, column = np.argwhere(huge)[0]
+        raise InputError(
+            f"line {lines[index]}, column {columns[column] + 1}: "
+            f"{table[index, column]:g} is too large to be a measurement"
+        )
     return Block(table, lines)
 
 
-def read_block(rows: Iterable[Row], width: int, ragged: bool = False) -> Block:
-    """All the remaining rows as numbers. Whole rows decide the count, whatever a header says."""
-    block = to_block(whole_rows(rows, width, ragged), width)
+def read_block(rows: Iterable[Row], width: int, columns: Sequence[int] | None = None) -> Block:
+    """All the remaining rows as numbers. Whole rows decide the count, whatever a header says.
+
+    Marker formats give the `columns` to read, and their rows may leave off the last markers.
+    """
+    block = to_block(whole_rows(rows, width, ragged=bool(columns)), columns or range(width))
     if not block.lines:
         raise InputError("there are no frames after the header")
     return block
+
+
+def triples(starts: Iterable[int]) -> list[int]:
+    """The x, y and z columns of markers whose x columns are `starts`."""
+    return [start + axis for start in starts for axis in range(3)]

@@ -35,7 +35,6 @@ class TimedRows:
         self._seconds_per_tick = _seconds_per_tick(columns, clock, options)
         opening = self._opening(rows, clock)
         self._rows = chain(opening, rows)
-        self._clock = [] if clock is None else [clock]
         self._count = 0
 
         data = [i for i, column in enumerate(columns) if column.kind in (LENGTH, ANGLE, OTHER)]
@@ -47,19 +46,23 @@ class TimedRows:
         channels = dict(zip(data, as_channels([columns[i] for i in data], options), strict=True))
         names = {column.name: column.name for column in channels.values()}
         names = subject_names(list(names), subject) if subject else names
-        self._data = [i for i, column in channels.items() if column.name in names]
-        self._unread = sorted(set(range(len(columns))) - {*self._data, *self._clock})
-        self._width = len(columns)
-        self._converter = Converter([channels[i] for i in self._data])
+        data = [i for i, column in channels.items() if column.name in names]
+        self._read = sorted(data if clock is None else [*data, clock])
+        self._clock = None if clock is None else self._read.index(clock)
+        self._converter = Converter([channels[i] for i in data])
+        self._data = np.searchsorted(self._read, data)
         self.channels = tuple(names.values())
 
-        self._grid = self._fit_grid(self._parse(opening), options)
+        if clock is None or columns[clock].kind == FRAME or len(opening) == 1:
+            self._grid = Grid(options.rate_or(None), 0.0)
+        else:
+            self._grid = self._fit_grid(to_block(opening, self._read), options)
         self.rate = self._grid.rate
         numbers = [opening[0].cell(i) for i, column in enumerate(columns) if column.kind == FRAME]
         self.first_frame = next((int(cell) for cell in numbers if cell.isdecimal()), 0)
 
     def frames(self, rows_at_once: int) -> Iterator[Floats]:
-        while (block := self._parse(list(islice(self._rows, rows_at_once)))).lines:
+        while (block := to_block(islice(self._rows, rows_at_once), self._read)).lines:
             values = self._converter.update(block.values.take(self._data, axis=1), block.lines)
             times = (self._ticks(block) * self._seconds_per_tick).tolist()
             self._count += len(times)
@@ -79,15 +82,9 @@ class TimedRows:
             values, self.rate, self.channels, first_frame=self.first_frame, notes=self.notes
         )
 
-    def _parse(self, rows: list[Row]) -> Block:
-        for row in rows:
-            for column in self._unread:
-                row.cells[column] = "0"
-        return to_block(rows, self._width)
-
     def _ticks(self, block: Block) -> Floats:
-        if self._clock:
-            return block.values[:, self._clock[0]]
+        if self._clock is not None:
+            return block.values[:, self._clock]
         return self._count + np.arange(len(block.lines), dtype=np.float64)
 
     def _opening(self, rows: Iterator[Row], clock: int | None) -> list[Row]:
@@ -106,9 +103,6 @@ class TimedRows:
     def _fit_grid(self, opening: Block, options: Options) -> Grid:
         ticks = self._ticks(opening)
         check_order(ticks, opening.lines, "time")
-        rounding = rounding_of(ticks)
-        if len(ticks) == 1 or self._seconds_per_tick == 1 / (options.rate or np.nan):
-            return Grid(options.rate_or(None), 0.0)
         measured = rate_of((ticks - ticks[0]) * self._seconds_per_tick)
         if options.rate is None and measured < MIN_RATE_HZ:
             raise InputError(
@@ -118,7 +112,7 @@ class TimedRows:
         rate = options.rate or check_rate(measured, "the rate of the time column")
         if abs(measured / rate - 1) > SAME_RATE:
             self._seconds_per_tick *= measured / rate
-        return Grid(rate, rounding * self._seconds_per_tick)
+        return Grid(rate, rounding_of(ticks) * self._seconds_per_tick)
 
 
 def _clock_column(columns: Sequence[Column], options: Options) -> int | None:

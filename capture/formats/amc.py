@@ -1,8 +1,9 @@
 """Acclaim motion files (.amc), as the position of the root and of each bone's far end."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..clock import by_frame_number
 from ..errors import InputError, naming, quoted
 from ..options import Options
 from ..recording import Floats, Recording
-from ..rows import Row, header_number, read_block, split_rows
+from ..rows import Row, header_number, read_block, to_number
 from ..skeleton import Tree, applied, blocks, identity, skeleton_recording, turned
 from .asf import Bone, read_skeleton
 
@@ -23,9 +24,10 @@ def read(lines: Iterable[str], options: Options, path: Path) -> Recording:
     with naming(skeleton_path), skeleton_path.open(encoding="utf-8-sig", errors="replace") as file:
         skeleton = read_skeleton(file)
     bones = skeleton.bones
-    unit, rate, rows = _header(split_rows(lines, None), skeleton.angle_unit)
+    frames = _frames(lines)
+    unit, rate = _settings(next(frames), skeleton.angle_unit)
     width = 1 + sum(len(bone.freedoms) for bone in bones)
-    table = by_frame_number(read_block(_frames(rows, bones), width), rate, options)
+    table = by_frame_number(read_block(_in_order(frames, bones), width), rate, options)
     tree = Tree([bone.name for bone in bones], [bone.parent for bone in bones])
     positions = tree.empty_positions(len(table.frames))
     for block in blocks(len(positions)):
@@ -50,57 +52,68 @@ def find_skeleton(motion: Path) -> Path:
     raise InputError(f"its skeleton is missing; put {motion.stem.split('_')[0]}.asf beside it")
 
 
-def _header(rows: Iterator[Row], unit: str) -> tuple[str, float, Iterator[Row]]:
-    """The unit of angle, the rate, and the rows from the first frame on."""
+def _frames(lines: Iterable[str]) -> Iterator[Row]:
+    """The words before the first frame, and then each frame's words, beginning with its number."""
+    start, held = 1, []
+    for number, line in enumerate(lines, 1):
+        first = line.lstrip()[:1]
+        if first.isdigit():
+            yield Row(start, " ".join(held).split())
+            start, held = number, [line]
+        elif first != "#":
+            held.append(line)
+    yield Row(start, " ".join(held).split())
+
+
+def _settings(header: Row, unit: str) -> tuple[str, float]:
+    """The unit of angle and the rate."""
     rate = DEFAULT_RATE_HZ
-    for row in rows:
-        keyword = row.cells[0].upper()
-        if keyword[0] not in "#:":
-            return unit, rate, chain([row], rows)
-        unit = {":DEGREES": "deg", ":RADIANS": "rad"}.get(keyword, unit)
-        if keyword == ":SAMPLES-PER-SECOND":
-            rate = header_number(row.cell(1), row.line, "the rate")
-    return unit, rate, rows
+    for index, word in enumerate(map(str.upper, header.cells)):
+        unit = {":DEGREES": "deg", ":RADIANS": "rad"}.get(word, unit)
+        if word == ":SAMPLES-PER-SECOND":
+            rate = header_number(header.cell(index + 1), header.line, "the rate")
+    return unit, rate
 
 
-def _frames(rows: Iterator[Row], bones: Sequence[Bone]) -> Iterator[Row]:
-    """One row for each frame: its number, then each bone's values in the skeleton's order."""
+def _in_order(frames: Iterator[Row], bones: Sequence[Bone]) -> Iterator[Row]:
+    """Each frame's number, then its values in the skeleton's order. Unlisted bones are at rest."""
     counts = {bone.name: len(bone.freedoms) for bone in bones}
-    moving: set[str] | None = None
-    for start, values, is_last in _groups(rows):
-        moving = set(values) if moving is None else moving
-        cut = "the file is cut short: " if is_last else ""
-        cells = start.cells
-        for name, count in counts.items():
-            row = values.pop(name, None)
-            if row is None and count and (name in moving or not moving):
-                raise InputError(f"{cut}frame {cells[0]} at line {start.line} has no {name}")
-            if row and len(row.cells) != count + 1:
-                given = len(row.cells) - 1
-                raise InputError(f"{cut}line {row.line}: {name} has {given} values, not {count}")
-            cells += row.cells[1:] if row else ["0"] * count
-        for name, row in values.items():
-            raise InputError(f"line {row.line}: the skeleton has no bone {quoted(name)}")
-        yield Row(start.line, cells)
+    places: dict[str, int] = {}
+    length, names, pick_names, pick_values = 0, (), itemgetter(0), itemgetter(0)
+    for frame in frames:
+        if len(frame.cells) != length or pick_names(frame.cells) != names:
+            try:
+                places = _places(frame, counts, expected=places)
+            except InputError as error:
+                is_cut = len(frame.cells) < length and next(frames, None) is None
+                cause = f"the file is cut short: {error}" if is_cut else error
+                raise InputError(f"frame {frame.cell(0)} at line {frame.line}: {cause}") from None
+            columns = [
+                places[name] + 1 + i if name in places else -1
+                for name, count in counts.items()
+                for i in range(count)
+            ]
+            pick_names, pick_values = itemgetter(*places.values()), itemgetter(0, *columns)
+            length, names = len(frame.cells), pick_names(frame.cells)
+        frame.cells.append("0")
+        yield Row(frame.line, list(pick_values(frame.cells)))
 
 
-def _groups(rows: Iterator[Row]) -> Iterator[tuple[Row, dict[str, Row], bool]]:
-    """Each frame's number, its rows by bone, and whether it is the last."""
-    start, values = None, {}
-    for row in rows:
-        name = row.cells[0]
-        if len(row.cells) == 1 and name.isdecimal():
-            if start:
-                yield start, values, False
-            start, values = row, {}
-        elif name[0] == "#":
-            continue
-        elif start is None or name in values:
-            raise InputError(f"line {row.line}: expected a frame number, not {quoted(name)}")
-        else:
-            values[name] = row
-    if start:
-        yield start, values, True
+def _places(frame: Row, counts: Mapping[str, int], expected: Iterable[str]) -> dict[str, int]:
+    """Where each bone's name stands among a frame's words."""
+    words = frame.cells
+    starts = [i for i in range(1, len(words)) if words[i] in counts or to_number(words[i]) is None]
+    places: dict[str, int] = {}
+    for start, stop in pairwise([*starts, len(words)]):
+        name = words[start]
+        if name not in counts or name in places:
+            raise InputError(f"{quoted(name)} is no bone of the skeleton, or is listed twice")
+        if stop - start - 1 != counts[name]:
+            raise InputError(f"{name} has {stop - start - 1} values, not {counts[name]}")
+        places[name] = start
+    if absent := [name for name in ("root", *expected) if name not in places]:
+        raise InputError(f"{absent[0]} is missing")
+    return places
 
 
 def _positions(bones: Sequence[Bone], motion: Floats, radians: float) -> Floats:

@@ -45,7 +45,7 @@ def read_skeleton(lines: Iterable[str]) -> Skeleton:
             raise InputError(f"there is no {name} section: it is cut short, or not an ASF skeleton")
     units = _fields(sections[":units"])
     factor = _numbers(units, "length", 1)[0] if "length" in units else 1.0
-    if factor <= 0:
+    if factor < 1e-9:
         raise InputError(f"line {units['length'].line}: the unit of length must be positive")
     angle_unit = "rad" if units.get("angle", Row(0, [])).cell(1).startswith("rad") else "deg"
     bones = [_root(_fields(sections[":root"]), RADIANS[angle_unit])]
@@ -96,6 +96,8 @@ def _rotation(angles: Floats, order: str, line: int) -> Floats:
 
 def _freedoms(row: Row) -> tuple[str, ...]:
     freedoms = tuple(word.lower() for word in row.cells[1:])
+    if len(set(freedoms)) < len(freedoms):
+        raise InputError(f"line {row.line}: a freedom is listed twice")
     if unknown := [word for word in freedoms if not re.fullmatch("[rt][xyz]|l", word)]:
         raise InputError(
             f"line {row.line}: {quoted(unknown[0])} is not tx, ty, tz, rx, ry, rz or l"
@@ -104,9 +106,11 @@ def _freedoms(row: Row) -> tuple[str, ...]:
 
 
 def _root(fields: Fields, radians: float) -> Bone:
-    axis = _field(fields, "axis")
+    axis, order = _field(fields, "axis"), _field(fields, "order")
+    if not order.cell(1):
+        raise InputError(f"line {order.line}: the root's order lists no freedoms")
     axes = _rotation(_numbers(fields, "orientation", 3) * radians, axis.cell(1), axis.line)
-    return Bone("root", _numbers(fields, "position", 3), axes, _freedoms(_field(fields, "order")))
+    return Bone("root", _numbers(fields, "position", 3), axes, _freedoms(order))
 
 
 def _bone(fields: Fields, radians: float) -> Bone:

@@ -52,8 +52,6 @@ def read(path: Path, options: Options) -> Recording:
         triples, analog = _samples(header, file.read(count * header.frame_bytes))
     parameters = header.parameters
     channels = parameters.texts(CHANNELS_GROUP)[: header.analog_values]
-    if not header.points and not channels:
-        raise InputError("there are no points, only analog data; export the marker trajectories")
     names = (parameters.texts("POINT:LABELS") + [""] * header.points)[: header.points]
     rate = options.rate_or(tidy_rate(header.rate, 1e-6) if 0 < header.rate < np.inf else None)
     kinds = _kinds(names, parameters)
@@ -84,8 +82,10 @@ def _header(file: BinaryIO) -> Header:
     parameters = decode(section, processor)
     data_block = data_block or int(parameters.number("POINT:DATA_START"))
     scale = scale or parameters.number("POINT:SCALE")
-    if data_block <= block[0] or not np.isfinite(scale) or not points + analog:
+    if data_block <= block[0] or not np.isfinite(scale):
         raise InputError("the header is damaged: it does not say where or what the data are")
+    if not points and not parameters.texts(CHANNELS_GROUP)[:analog]:
+        raise InputError("there are no points in it; export the marker trajectories")
     used = parameters.number("POINT:USED")
     if used and used != points:
         raise InputError(f"the header counts {points} points but POINT:USED counts {used:g}")

@@ -11,7 +11,7 @@ from ..recording import Recording
 from ..rows import next_row, split_rows
 from ..timed import TimedRows
 
-_TRANSLATION = r"(_|\b)t([xyz123]|rans\w*)(_[lr])?$|_p[xyz]$|_[xyz]$"
+_TRANSLATION = r"(_|\b)t([xyz123]|rans\w*)(_[lr])?$|_p?[xyz]$"
 _NO_COORDINATE = r"force|torque|moment|activation|fiber|/speed$|_u$"
 
 
@@ -25,10 +25,14 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     else:
         raise InputError("there is no endheader line: the file is cut short, or not from OpenSim")
     unit = options.angle or _stated_unit("".join(header))
-    first = next_row(split_rows(lines, "\t", len(header) + 2), "the column names")
+    # A spreadsheet that saved the file padded this line with its own delimiter.
+    delimiter = next((mark for mark in ";," if mark in line), None)
+    first = next_row(split_rows(lines, delimiter or "\t", len(header) + 2), "the column names")
     names = first.words if len(first.words) > 1 else first.words[0].split()
+    if "time" not in map(str.lower, names):
+        raise InputError(f"line {first.line}: expected the column names, with time among them")
     columns = [_column(name, unit, options.length or "m") for name in names]
-    rows = split_rows(lines, None, first.line + 1)
+    rows = split_rows(lines, delimiter, first.line + 1)
     return replace(TimedRows(columns, rows, options).recording(), up="y")
 
 

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..markers import marker_recording
 from ..options import Options
 from ..recording import Recording
-from ..rows import Row, delimiter_of, header_number, next_row, read_block, split_rows
+from ..rows import Row, delimiter_of, header_number, next_row, read_block, split_rows, triples
 
 
 def read(lines: Iterable[str], options: Options) -> Recording:
@@ -30,8 +30,8 @@ def read(lines: Iterable[str], options: Options) -> Recording:
         )
     stated = settings.get("Export Frame Rate") or settings.get("Capture Frame Rate")
     rate = header_number(stated, top.line, "the frame rate") if stated else None
-    block = read_block(rows, headings[-1].width, ragged=True)
-    table = by_frame_number(block.with_triples(2, starts), rate, options, timed=True)
+    block = read_block(rows, headings[-1].width, [0, 1, *triples(starts)])
+    table = by_frame_number(block, rate, options, timed=True)
     names = [headings[1].cell(start) for start in starts]
     metres = options.metres_or(settings.get("Length Units", ""))
     recording = marker_recording(table, names, metres)
@@ -46,7 +46,9 @@ def _position_columns(headings: Sequence[Row]) -> list[int]:
     """
     types, quantities, axes = headings[0], headings[-2], headings[-1]
     starts = [
-        i for i in range(axes.width - 2) if (quantities.cell(i), axes.cell(i)) == ("Position", "X")
+        i
+        for i in range(2, axes.width - 2)
+        if (quantities.cell(i), axes.cell(i)) == ("Position", "X")
     ]
     if not starts:
         raise InputError(f"line {quantities.line}: there are no positions; export the markers")

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..markers import marker_recording
 from ..options import Options
 from ..recording import Floats, Recording
-from ..rows import Row, header_number, next_row, read_block, split_rows, to_number
+from ..rows import Row, header_number, next_row, read_block, split_rows, to_number, triples
 
 
 def read(lines: Iterable[str], options: Options) -> Recording:
@@ -22,8 +22,9 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     rate = header_number(stated.cell(1), stated.line, "FREQUENCY") if stated else None
     first = next_row(rows, "the first frame")
     clock, each = _layout(header, first, len(names))
-    kept = (_numeric_cells(row, clock, len(names), each) for row in chain([first], rows))
-    block = read_block(kept, clock + 3 * len(names), ragged=True)
+    width = clock + each * len(names)
+    columns = [*range(clock), *triples(range(clock, width, each))]
+    block = read_block(chain([first], rows), width, columns)
     if clock:
         table = by_frame_number(block, rate, options, timed=True)
     else:
@@ -52,13 +53,6 @@ def _layout(header: dict[str, Row], first: Row, markers: int) -> tuple[int, int]
     if "FRAME" in header:
         return 2, each
     return (2 if len(first.cells) >= each * markers + 2 else 0), each
-
-
-def _numeric_cells(row: Row, clock: int, markers: int, each: int) -> Row:
-    if each == 3:
-        return row
-    cells = row.cells[clock : clock + each * markers]
-    return Row(row.line, row.cells[:clock] + [c for i, c in enumerate(cells) if i % each < 3])
 
 
 def _blank_zeros(frames: Floats) -> None:

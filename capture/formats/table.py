@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..columns import ANGLE, FRAME, LENGTH, TIME, UNITS, parse_heading, with_unit
-from ..errors import naming
+from ..errors import InputError, naming
 from ..options import Options, unit_symbol
 from ..recording import Floats, Recording
 from ..rows import Row, find_header, to_number
@@ -62,6 +62,8 @@ def _heading(channel: str, size: float) -> str:
 
 def _open(lines: Iterable[str], options: Options, subject: str | None) -> TimedRows:
     header, rows = find_header(lines, _is_header, "a time or frame column")
+    if "\ufffd" in "".join(header.cells):
+        raise InputError(f"line {header.line} is not UTF-8 text; save it as UTF-8")
     columns = [parse_heading(header.name(i)) for i in range(header.width)]
     first = next(rows, None)
     if first and _is_units(first):

@@ -27,7 +27,8 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     # Found by its value, since a key left out of the header shifts the others.
     unit = next((word for word in words if unit_symbol(word) in METRES), header.get("units", ""))
     names = _marker_names(next_row(rows, "the marker names"))
-    block = read_block(_data_rows(rows), 2 + 3 * len(names), ragged=True)
+    width = 2 + 3 * len(names)
+    block = read_block(_data_rows(rows, width), width, range(width))
     table = by_frame_number(block, rate, options, timed=True)
     return marker_recording(table, names, options.metres_or(unit))
 
@@ -76,8 +77,11 @@ def _marker_names(row: Row) -> list[str]:
     return [names.name(column) for column in columns]
 
 
-def _data_rows(rows: Iterator[Row]) -> Iterator[Row]:
+def _data_rows(rows: Iterator[Row], width: int) -> Iterator[Row]:
     first = next_row(rows, "the first frame")
     is_axes = re.match(r"[xX]\d*$", _spaced(first)[0])
-    for row in rows if is_axes else chain([first], rows):
-        yield Row(row.line, row.cells[0].split()) if len(row.cells) == 1 else row
+    for line, cells in rows if is_axes else chain([first], rows):
+        row = Row(line, cells[0].split() if len(cells) == 1 else cells)
+        # Motion Analysis writes the markers that it could not identify after the named ones.
+        has_strays = len(row.cells) > width and (row.width - width) % 3 == 0
+        yield Row(line, row.cells[:width]) if has_strays else row

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..markers import kind_by_name, marker_recording
 from ..options import METRES, Options, unit_symbol
 from ..recording import Recording
-from ..rows import Row, delimiter_of, header_number, next_row, read_block, split_rows
+from ..rows import Row, delimiter_of, header_number, next_row, read_block, split_rows, triples
 
 TITLE = re.compile(
     r'^"?(trajectories|devices|model outputs|joints|segments|events|analog|force plates)"?'
@@ -40,8 +40,7 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     else:
         starts = [i for i in starts if "/" not in first.cell(i)]
         unit = next((first.cell(i) for i in starts if unit_symbol(first.cell(i)) in METRES), "")
-    block = read_block(rows, axes.width, ragged=True)
-    table = by_frame_number(block.with_triples(1, starts), rate, options)
+    table = by_frame_number(read_block(rows, axes.width, [0, *triples(starts)]), rate, options)
     markers = [names.cell(start) for start in starts]
     kinds = [kind_by_name(name) for name in markers]
     metres, radians = options.metres_or(unit), options.radians_or("deg")
@@ -56,7 +55,7 @@ def _title(line: str) -> str:
 def _marker_columns(axes: Row) -> list[int]:
     """Where each X, Y, Z begins. Velocities and accelerations are headed X' and X''."""
     cells = [cell.strip().upper() for cell in axes.cells]
-    starts = [i for i in range(len(cells)) if cells[i : i + 3] == ["X", "Y", "Z"]]
+    starts = [i for i in range(1, len(cells)) if cells[i : i + 3] == ["X", "Y", "Z"]]
     if not starts:
         raise InputError(f"line {axes.line}: expected the headings Frame, X, Y and Z")
     return starts
