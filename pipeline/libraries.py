@@ -1,0 +1,97 @@
+"""The commands that work on a library: `show`, `rename`, `forget` and `generate`."""
+
+from dataclasses import dataclass
+
+from ..capture import InputError, PathLike, Recording, refuse_to_replace, write
+from ..learner import Library, Primitive
+
+LibraryLike = Library | PathLike
+
+
+@dataclass(frozen=True)
+class Leaf:
+    name: str
+    parent: str | None
+    instances: int
+    seconds: float
+    reference: str | None
+    """For a narrated action, the kind of object in whose frame it moves."""
+    shown_once: bool
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a library holds."""
+
+    primitives: list[Leaf]
+    groups: dict[str, str | None]
+    """Each inner group's parent."""
+    follows: dict[str, dict[str, int]]
+    recipe: list[str]
+    channels: list[str]
+
+
+def open_library(library: LibraryLike) -> Library:
+    return library if isinstance(library, Library) else Library.load(library)
+
+
+def show(library: LibraryLike) -> Outline:
+    opened = open_library(library)
+    leaves = [
+        Leaf(p.name, p.parent, p.count, round(p.seconds, 3), p.reference, p.shown_once)
+        for p in opened.leaves
+    ]
+    recipe = [f"{action}({target})" for action, target in opened.recipe]
+    return Outline(leaves, opened.groups, opened.follows, recipe, list(opened.channels))
+
+
+def rename(library: LibraryLike, old: str, new: str, *, merge: bool = False) -> Library:
+    """Names a primitive for good, or makes it one with `new`. A library file is saved again."""
+    opened = open_library(library)
+    opened.rename(old, new, merge=merge)
+    return _saved(opened, library)
+
+
+def forget(library: LibraryLike, name: str) -> Library:
+    """Removes a primitive for good. A library file is saved again."""
+    opened = open_library(library)
+    opened.forget(name)
+    return _saved(opened, library)
+
+
+def generate(
+    library: LibraryLike,
+    primitive: str,
+    out: PathLike | None = None,
+    *,
+    seconds: float | None = None,
+    rate: float | None = None,
+    instance: int | str | None = None,
+    force: bool = False,
+) -> Recording:
+    """The primitive's filtered trajectory, or a recorded `instance`: "best", or its rank from 1."""
+    if out is not None:
+        refuse_to_replace(out, force)
+    chosen = open_library(library)[primitive]
+    if instance is None:
+        trajectory = chosen.generate(seconds, rate)
+    else:
+        trajectory = chosen.instance(_rank(chosen, instance), seconds, rate)
+    if out is not None:
+        write(trajectory, out)
+    return trajectory
+
+
+def _rank(primitive: Primitive, instance: int | str) -> int:
+    text = "1" if str(instance).lower() == "best" else str(instance)
+    if not text.isdecimal() or not 1 <= int(text) <= len(primitive.instances):
+        raise InputError(
+            f"--instance {instance}: give best, or a number from 1 to {len(primitive.instances)}"
+        )
+    return int(text) - 1
+
+
+def _saved(opened: Library, source: LibraryLike) -> Library:
+    if not isinstance(source, Library):
+        opened.save(source)
+    return opened

@@ -1,0 +1,55 @@
+"""The `score` command: anyone's segments against truth files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..capture import InputError, PathLike, Span, read_labels, read_spans
+from .metrics import SCORERS, Figures
+
+TRUTH_SUFFIX = ".truth.csv"
+
+
+def score(
+    segments: PathLike,
+    truth: PathLike,
+    *,
+    kind: str = "primitives",
+    recordings: Sequence[PathLike] = (),
+) -> Figures:
+    """The figures of a `file,start,end,label` table, given a folder of `STEM.truth.csv` files.
+
+    The recordings in the table are scored. Any of `recordings` that it lacks count as all missed,
+    and so does every truth file if the table has no rows.
+    """
+    if kind not in SCORERS:
+        raise InputError(f"--kind {kind}: the kinds are {', '.join(SCORERS)}")
+    folder = Path(truth)
+    if not folder.is_dir():
+        raise InputError(f"{truth}: not a folder of truth files")
+    found = {_truth_in(folder, name): spans for name, spans in _by_file(segments, folder).items()}
+    expected = [_truth_in(folder, Path(name).name) for name in recordings]
+    if not found and not expected:
+        expected = sorted(folder.glob(f"*{TRUTH_SUFFIX}"))
+    pairs = [(read_spans(path), found.get(path, [])) for path in dict.fromkeys([*found, *expected])]
+    if not pairs:
+        raise InputError(f"{segments}: it has no rows, and {truth} has no truth files")
+    return {"recordings": len(pairs), **SCORERS[kind](pairs)}
+
+
+def truth_of(recording: Path) -> Path:
+    return recording.with_name(recording.stem + TRUTH_SUFFIX)
+
+
+def _by_file(segments: PathLike, folder: Path) -> dict[str, list[Span]]:
+    labels = read_labels(segments)
+    owners: dict[Path, str] = {}
+    for name in labels:
+        if (other := owners.setdefault(_truth_in(folder, name), name)) != name:
+            raise InputError(f"{segments}: {other} and {name} would share one truth file")
+    return labels
+
+
+def _truth_in(folder: Path, name: str) -> Path:
+    """In the sub-folder that the name gives, if there is one."""
+    nested = truth_of(folder / name)
+    return nested if nested.is_file() else truth_of(folder / Path(name).name)

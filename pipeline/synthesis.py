@@ -1,0 +1,179 @@
+"""The `synth` and `replay` commands: demonstrations recorded through virtual markers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+
+from ..capture import (
+    InputError,
+    MarkerFaults,
+    PathLike,
+    Recording,
+    Span,
+    Utterance,
+    corrupt,
+    narration_of,
+    read_narration,
+    refuse_to_replace,
+    write,
+    write_narration,
+    write_spans,
+)
+from ..robots import Person, virtual_markers
+from ..sim.synth import exercise, wheel
+from ..sim.synth.replay import replay as act_out_again
+from .defaults import MISLABEL, NOISE_MM, OCCLUSION
+from .paths import output_folder
+from .preparing import Reading
+from .progress import track
+from .scoring import truth_of
+
+KINDS = ("exercise", "wheel")
+SECONDS = (5.0, 6 * 3600.0)
+MOST_PEOPLE = 1000
+SHORTEST_ACTION_S = 6.0
+"""With its transition: for choosing enough actions to fill a given time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Synthesized:
+    """One demonstration. Each file is None if nothing was written."""
+
+    markers: Recording
+    truth: Sequence[Span] = ()
+    narration: Sequence[Utterance] = ()
+    path: Path | None = None
+    video: Path | None = None
+
+
+def synth(
+    kind: str,
+    out: PathLike | None = None,
+    *,
+    seed: int = 0,
+    seconds: float | None = None,
+    people: int | None = None,
+    scene: PathLike | None = None,
+    noise: float = NOISE_MM,
+    occlusion: float = OCCLUSION,
+    mislabel: float = MISLABEL,
+    force: bool = False,
+) -> list[Synthesized]:
+    """A demonstration for each person, written to `out` as `personN.c3d` with its truth.
+
+    "exercise" is the 2008 paper's session. "wheel" is a scene's task, narrated. `noise` is in
+    millimetres.
+    """
+    people = people if people is not None else wheel.PEOPLE if kind == "wheel" else 1
+    _check(kind, seed, seconds, people, scene)
+    faults = MarkerFaults(noise / 1000, occlusion, mislabel)
+    paths = [None if out is None else _free(out, f"person{n + 1}", force) for n in range(people)]
+    if kind == "exercise":
+        clean = (_exercise(seed, person, seconds) for person in range(people))
+    else:
+        clean = _task(scene or "wheel", seed, people, seconds)
+    shown = enumerate(track(clean, "Synthesizing", people))
+    return [_recorded(each, faults, (seed, person), paths[person]) for person, each in shown]
+
+
+def replay(
+    file: PathLike,
+    out: PathLike | None = None,
+    *,
+    scene: PathLike = "floor",
+    video: bool = False,
+    hand: str | None = None,
+    seed: int = 0,
+    noise: float = NOISE_MM,
+    occlusion: float = OCCLUSION,
+    mislabel: float = MISLABEL,
+    rate: float | None = None,
+    units: str | None = None,
+    mapping: PathLike | None = None,
+    subject: str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    force: bool = False,
+) -> Synthesized:
+    """A capture acted out in a scene and recorded again, with its narration if it has one."""
+    if video and out is None:
+        raise InputError("a video needs a folder to go to: give --out")
+    faults = MarkerFaults(noise / 1000, occlusion, mislabel)
+    path = None if out is None else _free(out, Path(file).stem, force)
+    recording = Reading(rate, units, subject, start, end).read(file)
+    narration = _narration_during(file, recording)
+    acted = act_out_again(recording, scene, hand=hand, mapping=mapping)
+    result = _recorded(Synthesized(acted.markers, narration=narration), faults, (seed,), path)
+    if video and path:
+        from ..sim.synth.film import film
+
+        result = replace(result, video=path.with_suffix(".mp4"))
+        film(acted, path.with_suffix(".mp4"))
+    return result
+
+
+def _check(
+    kind: str, seed: int, seconds: float | None, people: int, scene: PathLike | None
+) -> None:
+    if kind not in KINDS:
+        raise InputError(f"cannot synthesize {kind!r}: the kinds are {', '.join(KINDS)}")
+    if seed < 0:
+        raise InputError(f"--seed is {seed}: it must be 0 or more")
+    if seconds is not None and not SECONDS[0] <= seconds <= SECONDS[1]:
+        raise InputError(f"--seconds is {seconds:g}: give {SECONDS[0]:g} to {SECONDS[1]:g}")
+    if not 1 <= people <= MOST_PEOPLE:
+        raise InputError(f"--people is {people}: it must be from 1 to {MOST_PEOPLE}")
+    if scene is not None and kind == "exercise":
+        raise InputError("--scene applies to synth wheel only")
+
+
+def _free(out: PathLike, stem: str, force: bool) -> Path:
+    path = output_folder(out) / f"{stem}.c3d"
+    for taken in (path, truth_of(path), _narration_beside(path)):
+        refuse_to_replace(taken, force)
+    return path
+
+
+def _exercise(seed: int, person: int, seconds: float | None) -> Synthesized:
+    moves, body = np.random.default_rng((seed, person)).spawn(2)
+    coordinates, truth = exercise.exercise_session(moves, seconds or exercise.SESSION_S)
+    return Synthesized(virtual_markers(coordinates, Person.draw(body)), truth)
+
+
+def _task(scene: PathLike, seed: int, people: int, seconds: float | None) -> Iterator[Synthesized]:
+    actions = ceil(seconds / SHORTEST_ACTION_S) if seconds else wheel.ACTIONS_EACH
+    for shown in wheel.task_demonstrations(scene, seed, people, actions):
+        whole = sum(span.end <= (seconds or np.inf) for span in shown.truth)
+        markers = shown.markers.between(0, seconds)
+        yield Synthesized(markers, shown.truth[:whole], shown.narration[:whole])
+
+
+def _narration_during(file: PathLike, recording: Recording) -> list[Utterance]:
+    path = None
+    with suppress(InputError):
+        path = narration_of(file)
+    offset = recording.start_s
+    said = [] if path is None else read_narration(path)
+    moved = (Utterance(each.time - offset, each.end - offset, each.text) for each in said)
+    return [each for each in moved if 0 <= each.time < recording.duration]
+
+
+def _recorded(
+    clean: Synthesized, faults: MarkerFaults, seed: tuple[int, ...], path: Path | None
+) -> Synthesized:
+    markers = corrupt(clean.markers, faults, np.random.default_rng(seed))
+    if path is not None:
+        write(markers, path)
+        if clean.truth:
+            write_spans(clean.truth, truth_of(path))
+        if clean.narration:
+            write_narration(clean.narration, _narration_beside(path))
+    return replace(clean, markers=markers, path=path)
+
+
+def _narration_beside(path: Path) -> Path:
+    return path.with_name(f"{path.stem}.narration.csv")

@@ -1,0 +1,78 @@
+"""What a report is made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..capture import BASE_CHANNELS, Floats, Recording, Span
+
+if TYPE_CHECKING:
+    from ..learner import Library
+    from ..learner.narrated import Action
+
+SPEED_RATE_HZ = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """What was found in one recording. Times are seconds from the file's first frame."""
+
+    name: str
+    way: str
+    """How it was learnt, in words: as the humanoid's joint angles, or on its own channels."""
+    start_s: float
+    duration_s: float
+    rate: float
+    first_frame: int
+    """The file's own number for the frame at `start_s`."""
+    speed: Floats
+    """From `start_s` on, at SPEED_RATE_HZ."""
+    segments: Sequence[Span] = ()
+    activities: Sequence[Span] = ()
+    narration: Sequence[Span] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text, for the page and for the terminal alike."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    failed: Sequence[bool] = ()
+    """For each row, whether it reports a failure. Empty where rows have no verdict."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A library, and the recordings that it was learnt from in this run."""
+
+    title: str
+    library: "Library"
+    takes: Sequence[Take] = ()
+    actions: Sequence["Action"] = ()
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    lessons: Sequence[Lesson] = ()
+    tables: Sequence[Table] = ()
+    videos: Sequence[Path] = ()
+
+
+def speed_trace(recording: Recording) -> Floats:
+    """The length of the velocity over all channels but the base's, at SPEED_RATE_HZ."""
+    columns = [i for i, name in enumerate(recording.channels) if name not in BASE_CHANNELS]
+    moments = np.arange(0, recording.duration, 1 / SPEED_RATE_HZ) * recording.rate
+    reach = max(round(recording.rate / SPEED_RATE_HZ / 2), 1)
+    before, after = (
+        np.clip(moments.astype(int) + shift, 0, len(recording.frames) - 1)
+        for shift in (-reach, reach)
+    )
+    change = (recording.frames[after] - recording.frames[before])[:, columns]
+    return np.sqrt(np.nansum(change**2, axis=1)) * recording.rate / np.maximum(after - before, 1)

@@ -1,0 +1,179 @@
+"""The commands that learn, and score what was learnt."""
+
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .. import pipeline
+from . import options as o
+from .output import counted, note, notes, print_json, print_tree, suggest, working
+
+if TYPE_CHECKING:
+    from ..learner import Segment
+
+Continued = Annotated[Path | None, o.option("Continue this library.", metavar="FILE")]
+Frozen = Annotated[bool, o.option("Only label with --library; learn nothing.", "--frozen")]
+Method = Annotated[str | None, o.option("paper: the papers as printed.", metavar="NAME")]
+Channels = Annotated[
+    list[str] | None, o.option("Learn these channels as they are. Repeatable.", metavar="GLOB")
+]
+
+
+def learn(
+    files: Annotated[list[Path], o.argument("Capture files, learnt in this order.")],
+    out: o.Out,
+    library: Continued = None,
+    frozen: Frozen = False,
+    known: Annotated[
+        Path | None, o.option("Seed primitives from file,start,end,label rows.", metavar="CSV")
+    ] = None,
+    method: Method = None,
+    epochs: Annotated[int | None, o.option("Passes over the files.", metavar="N")] = None,
+    channels: Channels = None,
+    narrated: Annotated[
+        bool, o.option("Learn what STEM.narration.csv, .vtt or .srt names.", "--narrated")
+    ] = False,
+    hand: o.Hand = None,
+    actions: Annotated[
+        list[str] | None, o.option("The actions to listen for.", metavar="NAME,...")
+    ] = None,
+    scene: Annotated[str | None, o.option("Listen for this scene's actions.")] = None,
+    objects: Annotated[
+        list[str] | None,
+        o.option("An object's markers. Repeatable.", "--object", metavar="NAME=MARKER,..."),
+    ] = None,
+    narration_offset: Annotated[float, o.option("Add to narration times.", metavar="S")] = 0.0,
+    rate: o.Rate = None,
+    units: o.Units = None,
+    mapping: o.Mapping = None,
+    subject: o.Subject = None,
+    start: o.Start = None,
+    end: o.End = None,
+    report: Annotated[bool, o.option("Write report.html.")] = True,
+    jobs: o.Jobs = 1,
+    force: o.Force = False,
+) -> None:
+    """Find the primitives in recordings.
+
+    \b
+    Examples:
+      kineme learn takes/*.c3d --out learnt
+      kineme learn tuesday.bvh --library learnt/library.npz --out learnt
+      kineme learn wheel/*.c3d --narrated --out actions
+    """
+    with working():
+        learnt = pipeline.learn(
+            files,
+            out,
+            library=library,
+            frozen=frozen,
+            known=known,
+            method=method,
+            epochs=epochs,
+            channels=channels or (),
+            narrated=narrated,
+            hand=hand,
+            actions=[name for listed in actions or () for name in _split(listed)],
+            scene=scene,
+            objects=dict(map(_object, objects or ())),
+            narration_offset=narration_offset,
+            rate=rate,
+            units=units,
+            mapping=mapping,
+            subject=subject,
+            start=start,
+            end=end,
+            report=report,
+            jobs=jobs,
+            force=force,
+        )
+    notes(learnt.notes)
+    for take in learnt.takes:
+        unassigned = sum(not span.label for span in take.segments)
+        found = f"{counted(len(take.segments), 'segment')}, {unassigned} unassigned"
+        print(f"{take.name}: {take.way}; {found}")
+    print_tree(pipeline.show(learnt.library))
+    print(f"Wrote {', '.join(map(str, learnt.written))}")
+    if not learnt.library.names:
+        print("A movement has to come several times to become a primitive.")
+    elif not frozen:
+        suggest("show", out / "library.npz")
+
+
+def watch(
+    library: Continued = None,
+    frozen: Frozen = False,
+    save: Annotated[Path | None, o.option("Save here, not to --library.", metavar="FILE")] = None,
+    method: Method = None,
+    channels: Channels = None,
+    rate: o.Rate = None,
+    units: o.Units = None,
+    mapping: o.Mapping = None,
+    subject: o.Subject = None,
+    start: o.Start = None,
+    end: o.End = None,
+    force: o.Force = False,
+) -> None:
+    """Learn live from a CSV table on standard input.
+
+    Prints one JSON line for each segment as soon as it is final. The library is saved every
+    minute, at the end, and on Ctrl-C.
+
+    Example: my_tracker | kineme watch --save library.npz
+    """
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig")
+    with working():
+        live = pipeline.watch(
+            sys.stdin,
+            _print_segment,
+            on_note=note,
+            library=library,
+            frozen=frozen,
+            save=save,
+            method=method,
+            channels=channels or (),
+            rate=rate,
+            units=units,
+            mapping=mapping,
+            subject=subject,
+            start=start,
+            end=end,
+            force=force,
+        )
+    if live.saved:
+        note(f"Saved {counted(len(live.library.names), 'primitive')} to {live.saved}")
+
+
+def score(
+    segments: Annotated[Path, o.argument("A file,start,end,label table.", "SEGMENTS.csv")],
+    truth_dir: Annotated[Path, o.argument("A folder of STEM.truth.csv files.")],
+    kind: Annotated[
+        str, o.option("primitives, repetitions, activities or narrated.")
+    ] = "primitives",
+) -> None:
+    """Score anyone's segments against truth files. Prints JSON.
+
+    Example: kineme score learnt/segments.csv takes
+    """
+    figures = pipeline.score(segments, truth_dir, kind=kind)
+    print_json({name: round(value, 3) for name, value in figures.items()})
+
+
+def _print_segment(segment: "Segment") -> None:
+    line = vars(segment)
+    print_json(line | {name: round(line[name], 6) for name in ("start", "end", "at")})
+
+
+def _split(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def _object(text: str) -> tuple[str, list[str]]:
+    name, _, markers = text.partition("=")
+    if not name.strip() or not _split(markers):
+        raise typer.BadParameter(f"--object {text}: write it as NAME=MARKER,MARKER")
+    return name.strip(), _split(markers)

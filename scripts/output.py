@@ -1,0 +1,91 @@
+"""What the commands print. Results go to standard output, and the rest to standard error."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from ..pipeline.libraries import Outline
+    from ..report import Table
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def notes(texts: Iterable[str]) -> None:
+    for text in texts:
+        note(text)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def suggest(*words: object) -> None:
+    print(f"Next: {shlex.join(['kineme', *map(str, words)])}")
+
+
+def print_table(table: "Table") -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    columns = (Column(name, overflow="fold") for name in table.header)
+    drawn = Table(*columns, title=table.title, title_justify="left", box=box.SIMPLE_HEAD)
+    for index, row in enumerate(table.rows):
+        drawn.add_row(*row, style="red" if table.failed and table.failed[index] else None)
+    _draw(drawn)
+
+
+def print_tree(outline: "Outline") -> None:
+    from rich.tree import Tree
+
+    branches: dict[str | None, Tree] = {None: Tree(counted(len(outline.primitives), "primitive"))}
+    for group, parent in outline.groups.items():
+        branches[group] = branches[parent].add(group)
+    for leaf in outline.primitives:
+        name = f"{leaf.name}({leaf.reference})" if leaf.reference else leaf.name
+        seen = "shown only once" if leaf.shown_once else f"{leaf.instances} times"
+        branches[leaf.parent].add(f"{name}: {seen}, {leaf.seconds:.2f} s")
+    _draw(branches[None])
+    if outline.recipe:
+        print(f"Demonstrated order: {', '.join(outline.recipe)}")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Progress bars, and a word on why the first run is slow."""
+    from numba.core import event
+
+    from ..pipeline.progress import show_progress
+
+    class FirstCompilation(event.Listener):
+        told = False
+
+        def on_start(self, event: event.Event) -> None:
+            if not self.told:
+                note("Compiling kernels. They are kept, so only the first run waits for this.")
+            self.told = True
+
+        def on_end(self, event: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", FirstCompilation()), show_progress():
+        yield
+
+
+def _draw(renderable: "RenderableType") -> None:
+    from rich.console import Console
+
+    # Names are the user's text, not markup. Where no terminal sets a width, rows stay whole.
+    width = None if sys.stdout.isatty() else 200
+    Console(markup=False, highlight=False, emoji=False, width=width).print(renderable)
