@@ -1,30 +1,90 @@
-"""Cuts at valleys of speed."""
+"""The default segmenter: cuts where a movement comes to rest, or slows down and turns."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from ..capture import Floats
+from .cut_settings import CutSettings
+from .edges import edges
 from .method import Cut
+from .pauses import NONE, REST, VALLEY, next_pause, stands_out
+from .scaffold import COMPLETE, UNFINISHED, UNKNOWN, verdict
+from .track import CONTEXT, SPEED, Track
+
+FEWEST_FRAMES = 4
+SIZE_MEMORY = 0.8
 
 
 class Cutter:
-    def __init__(self, width: int, known: Callable[[], Sequence[Floats]]) -> None:
-        self._recent: deque[Floats] = deque(maxlen=5)
-        self._now, self._start, self._peak = -1, 0, 0.0
+    """Causal: a cut depends on no frame after its `at`. `known` gives the known motions' shapes."""
+
+    def __init__(
+        self, width: int, known: Callable[[], Sequence[Floats]], settings: CutSettings
+    ) -> None:
+        self._width, self._known, self._settings = width, known, settings
+        self._track = Track(width)
+        self._begin = 0
+        """The open piece's first frame."""
+        self._judged = -1
+        """Pauses decided up to this frame have been dealt with."""
+        self._last_end = 0.0
+        self._usual_length = 0.0
 
     def cuts(self, frames: Floats) -> Iterator[Cut]:
-        for frame in frames:
-            self._now += 1
-            self._recent.append(frame)
-            speed = np.sqrt(np.nansum((frame - self._recent[0]) ** 2))
-            self._peak = max(self._peak, speed)
-            if speed < max(0.3 * self._peak, 0.08):
-                if self._peak > 0.12:
-                    yield Cut(self._start, self._now - 1, self._now)
-                self._start, self._peak = max(self._now - 1, 0), 0.0
+        self._track.extend(frames, self._begin)
+        return self._scan()
 
     def finish(self) -> Iterator[Cut]:
-        if self._peak > 0.12:
-            yield Cut(self._start, self._now, self._now)
+        track = self._track
+        track.extend(np.empty((0, self._width)), self._begin, ended=True)
+        yield from self._scan()
+        begin, last = self._begin - track.first, track.ready - 1
+        if last > begin and stands_out(track.path, track.facts[last], begin, last, self._settings):
+            yield from self._close(begin, last, last, last)
+
+    def _scan(self) -> Iterator[Cut]:
+        track = self._track
+        facts = track.facts[: track.ready]
+        while len(facts):
+            begin, judged = self._begin - track.first, self._judged - track.first
+            kind, begin, stop, now, margin = next_pause(
+                track.path, track.velocity, facts, begin, judged, self._settings
+            )
+            self._begin, self._judged = begin + track.first, now + track.first
+            if kind == NONE:
+                return
+            if self._ends_here(kind, begin, stop, now, margin):
+                yield from self._close(begin, stop, now if kind == REST else stop, now)
+
+    def _ends_here(self, kind: int, begin: int, stop: int, now: int, margin: float) -> bool:
+        """Clear pauses are cuts. Known motions decide the doubtful ones."""
+        if kind == REST and now - stop < self._settings.patience_frames:
+            return self._verdict(begin, now) != UNFINISHED
+        if kind == VALLEY and margin < self._settings.doubt:
+            view = self._verdict(begin, stop)
+            return margin > 0 if view == UNKNOWN else view == COMPLETE
+        return True
+
+    def _verdict(self, begin: int, stop: int) -> int:
+        if not len(known := self._known()):
+            return UNKNOWN
+        return verdict(self._track.frames(begin, stop), np.asarray(known), self._settings)
+
+    def _close(self, begin: int, stop: int, latest: int, now: int) -> Iterator[Cut]:
+        """End the open piece, and yield its movement unless that is a fidget."""
+        track, settings = self._track, self._settings
+        earliest = max(self._last_end - track.first, begin - CONTEXT // 2, 0)
+        bounds = float(earliest), float(latest)
+        start, end, length = edges(
+            track.facts[:, SPEED], track.velocity, (begin, stop), bounds, settings
+        )
+        self._begin = track.first + max(round(end), stop)
+        if end - start < FEWEST_FRAMES or length < settings.least_size_share * self._usual_length:
+            return
+        self._usual_length = length + SIZE_MEMORY * ((self._usual_length or length) - length)
+        # Rounded, so that the last bits don't depend on which frame the track starts at.
+        start, end = (track.first + round(row * 64) / 64 for row in (start, end))
+        self._last_end = end
+        frames = track.frames(round(start) - track.first, round(end) - track.first)
+        yield Cut(start, end, track.known_at(now), frames)

@@ -65,7 +65,12 @@ def trajectory(model: Model, count: int) -> Floats:
     """
     switches = np.cumsum(model.durations)[:-1]
     times = np.linspace(0.5, model.durations.sum() - 0.5, count)
-    since = (times[:, None] - switches) / (SMOOTHING * model.durations.mean())
-    switched = 2 * ndtr(since) - ndtr(since / np.sqrt(2))
-    smooth = model.means[0] + switched @ np.diff(model.means, axis=0)
+
+    def switched(at: Floats) -> Floats:
+        since = (at[:, None] - switches) / (SMOOTHING * model.durations.mean())
+        return 2 * ndtr(since) - ndtr(since / np.sqrt(2))
+
+    # Reflected through both end poses, so that the filter does not pull them in.
+    shares = switched(times) - switched(2 * times[0] - times) + 1 - switched(2 * times[-1] - times)
+    smooth = model.means[0] + shares @ np.diff(model.means, axis=0)
     return with_ends(smooth, model.means[0], model.means[-1])

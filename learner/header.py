@@ -56,7 +56,7 @@ class Header(Stamp):
     names_used: NonNegativeInt
     nodes: Annotated[list[NodeEntry], Field(min_length=1)]
     exemplars: list[ExemplarEntry]
-    successions: list[tuple[NonNegativeInt, NonNegativeInt, Count]]
+    successions: list[tuple[NonNegativeInt, NonNegativeInt, bool, Count]]
     actions: list[ActionEntry]
     recipe: list[tuple[str, str]]
     seen: list[str]

@@ -21,6 +21,7 @@ KEPT_S = 30.0
 """How far back a segment may start, from the moment when it becomes final."""
 LONGEST_PAUSE_S = 5.0
 """After a longer pause, a primitive does not count as following the one before."""
+FLUID_PAUSE_S = 0.15
 RATES_HZ = (1.0, 10_000.0)
 
 
@@ -132,8 +133,8 @@ class Learner:
             exemplar = self._place(cut)
             if self._emitted and not self._frozen:
                 _, last_end, _, last = self._emitted[-4:]
-                if start - last_end <= LONGEST_PAUSE_S * self._rate:
-                    self.library.tree.note_succession(last, exemplar)
+                if (pause_s := (start - last_end) / self._rate) <= LONGEST_PAUSE_S:
+                    self.library.tree.note_succession(last, exemplar, pause_s <= FLUID_PAUSE_S)
             self._emitted.extend((start, end, at, exemplar))
             segments.append(self._segment(len(self._emitted) - 4))
         return segments

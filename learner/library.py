@@ -17,6 +17,7 @@ from .storage import read_library, write_library
 from .tree import Node
 
 RANKING_FRAMES = 16
+FLUID_SHARE = 1 / 3
 
 
 class Library(Contents):
@@ -50,14 +51,16 @@ class Library(Contents):
     @property
     def follows(self) -> dict[str, dict[str, int]]:
         """`follows[a][b]` is how often primitive b came directly after primitive a."""
-        counts: Counter[tuple[str, str]] = Counter()
-        for (first, second), count in self.tree.successions.items():
-            if (a := self.tree.label(first)) and (b := self.tree.label(second)):
-                counts[a, b] += count
         graph: dict[str, dict[str, int]] = {}
-        for (a, b), count in sorted(counts.items()):
+        for (a, b), count in sorted(self._successions().items()):
             graph.setdefault(a, {})[b] = count
         return graph
+
+    @property
+    def fluid(self) -> set[tuple[str, str]]:
+        """The pairs (a, b) in which b often followed a with no rest between."""
+        total, fluid = self._successions(), self._successions(fluid_only=True)
+        return {pair for pair, count in fluid.items() if count >= FLUID_SHARE * total[pair]}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
@@ -122,6 +125,14 @@ class Library(Contents):
             raise InputError(f"{self.source}: {name} is a group: forget its primitives one by one")
         self._relabel(name, "")
         self.recipe = [(action, on) for action, on in self.recipe if action != name]
+
+    def _successions(self, fluid_only: bool = False) -> Counter[tuple[str, str]]:
+        counts: Counter[tuple[str, str]] = Counter()
+        for (first, second, fluid), count in self.tree.successions.items():
+            a, b = self.tree.label(first), self.tree.label(second)
+            if a and b and (fluid or not fluid_only):
+                counts[a, b] += count
+        return counts
 
     def _relabel(self, old: str, new: str) -> None:
         for node in self._nodes(old):

@@ -3,13 +3,18 @@
 from functools import partial
 
 from ..capture import InputError
+from .cut_settings import CutSettings
 from .cutter import Cutter
-from .hmm_clusterer import HmmClusterer, TreeSettings
 from .method import Method
 from .paper import PAPER
+from .shape_clusterer import ShapeClusterer, ShapeSettings
 
 DEFAULT = Method(
-    "default", Cutter, partial(HmmClusterer, settings=TreeSettings(fewest_members=3)), 0.15, 10.0
+    "default",
+    partial(Cutter, settings=CutSettings()),
+    partial(ShapeClusterer, settings=ShapeSettings()),
+    shortest_s=0.15,
+    longest_s=9.0,
 )
 
 METHODS = {method.name: method for method in (DEFAULT, PAPER)}

@@ -1,13 +1,13 @@
 """A learnt movement, as users see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..capture import InputError, Recording
-from .generation import group_model, trajectory
+from .generation import group_model, stretched, trajectory
 from .hmm import Model
 
 if TYPE_CHECKING:
@@ -64,14 +64,30 @@ class Primitive:
         A base moves relative to its starting position and heading, at its absolute height. A
         channel that no instance saw is missing.
         """
-        seconds = self.seconds if seconds is None else seconds
         rate = self.instances[0].rate if rate is None else rate
+        count = self._frames_in(self.seconds if seconds is None else seconds, rate)
+        frames = trajectory(self.model, count)
+        unseen = [np.isnan(instance.frames).all(axis=0) for instance in self.instances]
+        frames[:, np.all(unseen, axis=0)] = np.nan
+        return Recording(frames, rate, self.channels, source=self.name)
+
+    def instance(
+        self, index: int, seconds: float | None = None, rate: float | None = None
+    ) -> Recording:
+        """One recorded instance, 0 being the best: as it is, or at another pace or frame rate."""
+        if not 0 <= index < len(self.instances):
+            raise InputError(f"{self.name}: no such instance; it keeps {len(self.instances)}")
+        recorded = self.instances[index]
+        if seconds is None and rate is None:
+            return recorded
+        rate = recorded.rate if rate is None else rate
+        count = self._frames_in(recorded.times[-1] if seconds is None else seconds, rate)
+        return replace(recorded, frames=stretched(recorded.frames, count), rate=rate)
+
+    def _frames_in(self, seconds: float, rate: float) -> int:
         if not (seconds > 0 and rate > 0 and seconds * rate <= MOST_GENERATED_FRAMES):
             raise InputError(
                 f"{self.name}: cannot generate {seconds:g} s at {rate:g} Hz: both must be "
                 f"positive, and give at most {MOST_GENERATED_FRAMES:,} frames"
             )
-        frames = trajectory(self.model, max(round(seconds * rate), 1) + 1)
-        unseen = [np.isnan(instance.frames).all(axis=0) for instance in self.instances]
-        frames[:, np.all(unseen, axis=0)] = np.nan
-        return Recording(frames, rate, self.channels, source=self.name)
+        return max(round(seconds * rate), 1) + 1

@@ -39,7 +39,7 @@ def write_library(library: Contents, path: str | os.PathLike[str]) -> None:
         exemplars=[
             ExemplarEntry(node=node, frames=len(m.frames), weight=m.weight) for m, node in members
         ],
-        successions=sorted((place[a], place[b], count) for (a, b), count in successions),
+        successions=sorted((place[a], place[b], fluid, n) for (a, b, fluid), n in successions),
         actions=[action_entry(spoken, action) for spoken, action in library.actions.items()],
         recipe=[(action, on) for action, on in library.recipe],
         seen=sorted(library.seen),
@@ -176,7 +176,7 @@ def restore_tree(
     for index, exemplars in members.items():
         tree.put(exemplars, nodes[index])
     require(all(leaf.members for leaf in tree.leaves()), "a leaf has no exemplars")
-    for first, second, count in header.successions:
+    for first, second, fluid, count in header.successions:
         require(max(first, second) < len(header.exemplars), "a succession has no exemplar")
-        tree.successions[first, second] = count
+        tree.successions[first, second, fluid] = count
     tree.names_used = header.names_used

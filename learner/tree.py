@@ -68,8 +68,8 @@ class Tree:
         self.names_used = 0
         self.reserved: set[str] = set()
         """Names from elsewhere that a new group must not take."""
-        self.successions: Counter[tuple[int, int]] = Counter()
-        """How often one segment directly followed another, by exemplar ids."""
+        self.successions: Counter[tuple[int, int, bool]] = Counter()
+        """How often one segment directly followed another: their ids, and whether without rest."""
         self._heirs = array("i")
         self._homes: dict[int, Node] = {}
         self._compact_at = 0
@@ -150,19 +150,19 @@ class Tree:
         home = self._homes.get(self.standing_for(segment))
         return home.name if home and home.is_leaf and home.name else None
 
-    def note_succession(self, first: int, second: int) -> None:
-        self.successions[first, second] += 1
+    def note_succession(self, first: int, second: int, fluid: bool) -> None:
+        self.successions[first, second, fluid] += 1
         if len(self.successions) > self._compact_at:
             self.successions = self.kept_successions()
             self._compact_at = 2 * len(self.successions) + 256
 
-    def kept_successions(self) -> Counter[tuple[int, int]]:
+    def kept_successions(self) -> Counter[tuple[int, int, bool]]:
         """`successions` between kept exemplars only."""
-        kept: Counter[tuple[int, int]] = Counter()
-        for (first, second), count in self.successions.items():
+        kept: Counter[tuple[int, int, bool]] = Counter()
+        for (first, second, fluid), count in self.successions.items():
             pair = self.standing_for(first), self.standing_for(second)
             if NOBODY not in pair:
-                kept[pair] += count
+                kept[*pair, fluid] += count
         return kept
 
     def _release(self, exemplar: Exemplar) -> None:
