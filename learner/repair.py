@@ -52,7 +52,7 @@ def bridge(raw: Floats, now: int, released: int, memory: Floats, top_speed: floa
         elif held:
             memory[HELD, c] = 0
             before = now - held - 1
-            for t in range(before + 1, now if before + 1 >= released else 0):
+            for t in range(before + 1 if before + 1 >= released else now, now):
                 share = (t - before) / (held + 1)
                 raw[t, c] = raw[before, c] + share * (raw[now, c] - raw[before, c])
     return waiting if stalled > (STALL_SHARE * top_speed) ** 2 else 0
