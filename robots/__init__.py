@@ -1,5 +1,9 @@
 """The humanoid: its model, kinematics and IK, and the fitting of people's motion to it."""
 
+from .fit import Fit, fit_recording, retarget
+from .fitting.layout import SITES
+from .fitting.names import BodyMap
+from .fitting.opening import OPENING_S
 from .grounding import ground_base
 from .ik import AxisGoal, CentreOfMassGoal, Goal, PointGoal, RotationGoal, solve_ik
 from .kinematics import LinkPoses, forward_kinematics
@@ -18,6 +22,7 @@ from .model import (
     link_index,
 )
 from .person import Person, virtual_markers
+from .retargeting import Retargeter, is_whole_body, missing_landmarks
 
 __all__ = [
     "ANKLE_HEIGHT_M",
@@ -27,20 +32,29 @@ __all__ = [
     "HUMANOID_URDF",
     "JOINTS",
     "LINKS",
+    "OPENING_S",
     "SIDES",
+    "SITES",
     "SOLE_SIZE_M",
     "STANDING_HEIGHT_M",
     "AxisGoal",
+    "BodyMap",
     "CentreOfMassGoal",
+    "Fit",
     "Goal",
     "LinkPoses",
     "Person",
     "PointGoal",
+    "Retargeter",
     "Robot",
     "RotationGoal",
+    "fit_recording",
     "forward_kinematics",
     "ground_base",
+    "is_whole_body",
     "link_index",
+    "missing_landmarks",
+    "retarget",
     "solve_ik",
     "virtual_markers",
 ]

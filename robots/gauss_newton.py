@@ -220,7 +220,9 @@ def solve_frames(
             if before[i] + max_step[i] < upper:
                 upper = max(before[i] + max_step[i], lower)
             bounds[0, i], bounds[1, i] = lower, upper
-            poses[frame, i] = min(max(before[i] if warm else goals.posture[frame, i], lower), upper)
-        _solve_frame(robot, goals, frame, poses[frame], bounds, iterations)
+            guess = before[i] if warm else goals.posture[frame, i]
+            poses[frame, i] = guess if np.isnan(guess) else min(max(guess, lower), upper)
+        if not np.isnan(poses[frame, 0]):
+            _solve_frame(robot, goals, frame, poses[frame], bounds, iterations)
         before = poses[frame]
     return poses

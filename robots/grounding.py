@@ -6,10 +6,12 @@ from scipy.spatial.transform import Rotation
 
 from ..capture import BASE_CHANNELS, Floats
 from .kinematics import forward_kinematics
-from .model import HUMANOID, SIDES, Robot
+from .model import COORDINATES, HUMANOID, JOINTS, SIDES, Robot
 
 SHARED_STANCE_M = 0.01
 """A foot this much higher than the other has 1/e of its say in where the floor is."""
+_OFFSIDE_PER_M = 1.0
+_LEG_JOINTS = [any(part in name for part in ("hip", "knee", "ankle")) for name in JOINTS]
 
 
 def stance_shares(heights: Floats) -> Floats:
@@ -18,33 +20,54 @@ def stance_shares(heights: Floats) -> Floats:
     return shares / shares.sum(axis=1, keepdims=True)
 
 
-def _levelling(normals: Floats) -> Rotation:
+def _levelling(normals: Floats) -> Floats:
     """The roll and pitch that turn `normals` (frames, 3), in the trunk's frame, straight up."""
     roll = np.arctan2(normals[:, 1], normals[:, 2])
     pitch = np.arctan2(-normals[:, 0], np.hypot(normals[:, 1], normals[:, 2]))
-    return Rotation.from_euler("xy", np.column_stack([roll, pitch]))
+    return np.column_stack([roll, pitch])
+
+
+class Grounder:
+    """`ground_base` for frames as they arrive."""
+
+    def __init__(self, robot: Robot = HUMANOID) -> None:
+        self._robot = robot
+        self._last = np.empty((0, len(COORDINATES)))
+
+    def update(self, joints: Floats) -> Floats:
+        """(frames, 26) from (frames, 20). Where a leg's joint is missing, so is the base."""
+        poses = np.hstack([np.full((len(joints), len(BASE_CHANNELS)), np.nan), joints])
+        known = np.isfinite(joints[:, _LEG_JOINTS]).all(axis=1)
+        if known.any():
+            run = np.vstack([self._last, np.nan_to_num(poses[known])])
+            run[:, :6] = self._base(run[:, 6:], start=run[0, :2])
+            poses[known, :6] = run[len(self._last) :, :6]
+            self._last = run[-1:]
+        return poses
+
+    def _base(self, joints: Floats, start: Floats) -> Floats:
+        base = np.zeros((len(joints), len(BASE_CHANNELS)))
+        links = forward_kinematics(np.hstack([base, joints]), self._robot)
+        soles = np.stack([links.position(f"{side}_sole") for side in SIDES], axis=1)
+        normals = np.stack([links.rotation(f"{side}_sole")[:, :, 2] for side in SIDES], axis=1)
+        # A straight leg in a kick reaches as far as the other, but would not carry the weight.
+        reach = soles - links.centre_of_mass()[:, None]
+        height = np.einsum("fsi,fsi->fs", reach, normals)
+        shares = stance_shares(height + _OFFSIDE_PER_M * ((reach**2).sum(axis=2) - height**2))
+        level = _levelling(np.einsum("fs,fsi->fi", shares, normals))
+        base[:, 3:5] = level
+        turn = Rotation.from_euler("xy", level).as_matrix()
+        base[:, 2] = -np.einsum("fi,fsci->fsc", turn[:, 2], links.sole_corners()).min(axis=(1, 2))
+        slide = np.diff(np.einsum("fij,fsj->fsi", turn[:, :2], soles), axis=0)
+        steps = -np.einsum("fs,fsi->fi", (shares[1:] + shares[:-1]) / 2, slide)
+        base[:, :2] = np.vstack([start, steps]).cumsum(axis=0)
+        return base
 
 
 def ground_base(joints: ArrayLike, robot: Robot = HUMANOID) -> Floats:
     """Coordinates (frames, 26) for `joints` (frames, 20), with the stance foot flat on the floor.
 
-    The stance foot is the one that, laid flat, holds the body highest. It does not slide, so
-    steps carry the base along. The base starts over the origin and faces +x throughout.
+    The stance foot is the one that, laid flat, is lowest and most nearly under the body. It does
+    not slide, so steps carry the base along. The base starts over the origin and faces +x.
     """
-    angles = np.atleast_2d(np.asarray(joints, dtype=np.float64))
-    base = np.zeros((len(angles), len(BASE_CHANNELS)))
-    if len(angles) == 0:
-        return np.hstack([base, angles])
-    links = forward_kinematics(np.hstack([base, angles]), robot)
-    soles = np.stack([links.position(f"{side}_sole") for side in SIDES], axis=1)
-    normals = np.stack([links.rotation(f"{side}_sole")[:, :, 2] for side in SIDES], axis=1)
-    under = soles - links.centre_of_mass()[:, None]
-    depth = np.einsum("fsi,fsi->fs", under, normals)
-    shares = stance_shares(depth)
-    level = _levelling(np.einsum("fs,fsi->fi", shares, normals))
-    base[:, 3:5] = level.as_euler("xyz")[:, :2]
-    turn = level.as_matrix()
-    base[:, 2] = -np.einsum("fi,fsci->fsc", turn[:, 2], links.sole_corners()).min(axis=(1, 2))
-    slide = np.diff(np.einsum("fij,fsj->fsi", turn[:, :2], soles), axis=0)
-    base[1:, :2] = -np.einsum("fs,fsi->fi", (shares[1:] + shares[:-1]) / 2, slide).cumsum(axis=0)
-    return np.hstack([base, angles])
+    return Grounder(robot).update(np.atleast_2d(np.asarray(joints, dtype=np.float64)))

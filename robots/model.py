@@ -1,11 +1,13 @@
 """The humanoid as arrays, read from its URDF."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
+import yaml
 from numpy.typing import ArrayLike, NDArray
 
 from ..capture import BASE_CHANNELS, Floats, InputError
@@ -22,6 +24,12 @@ COORDINATES = BASE_CHANNELS + JOINTS
 _URDF = ElementTree.parse(HUMANOID_URDF).getroot()
 LINKS = tuple(link.attrib["name"] for link in _URDF.findall("link"))
 """Every link, parents first. The first is the free base."""
+
+
+@cache
+def read_table(name: str) -> dict[str, Any]:
+    """One of the YAML tables that lie beside the URDF."""
+    return yaml.safe_load(HUMANOID_URDF.with_name(f"{name}.yaml").read_text(encoding="utf-8"))
 
 
 def link_index(name: str) -> int:

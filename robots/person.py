@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import yaml
 
 from ..capture import Floats, Recording
 from .grounding import stance_shares
 from .kinematics import forward_kinematics
-from .model import COORDINATES, HUMANOID, HUMANOID_URDF, LINKS, Robot, link_index
+from .model import COORDINATES, HUMANOID, LINKS, Robot, link_index, read_table
 
 LIMB_SPREAD = 0.1
 PLACEMENT_ERROR_M = 0.01
@@ -19,8 +18,8 @@ _PARTS = ("trunk", "thigh", "shank", "upper_arm", "forearm")
 
 @cache
 def _marker_set() -> dict[str, tuple[str, Floats]]:
-    text = HUMANOID_URDF.with_name("virtual_markers.yaml").read_text(encoding="utf-8")
-    return {name: (link, np.array(at)) for name, (link, *at) in yaml.safe_load(text).items()}
+    table = read_table("virtual_markers")
+    return {name: (link, np.array(at)) for name, (link, *at) in table.items()}
 
 
 @dataclass(frozen=True, eq=False)

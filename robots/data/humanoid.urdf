@@ -132,7 +132,7 @@
   </link>
   <joint name="left_shoulder_pitch" type="revolute">
     <parent link="trunk"/><child link="left_shoulder_pitch_link"/><origin xyz="0 0.21 0.47"/>
-    <axis xyz="0 1 0"/><limit lower="-3.9" upper="1.7" effort="60" velocity="14"/>
+    <axis xyz="0 1 0"/><limit lower="-3.9" upper="1.9" effort="60" velocity="14"/>
   </joint>
   <link name="left_shoulder_pitch_link">
     <inertial>
@@ -152,7 +152,7 @@
   </link>
   <joint name="left_shoulder_yaw" type="revolute">
     <parent link="left_shoulder_roll_link"/><child link="left_upper_arm"/><origin xyz="0 0 0"/>
-    <axis xyz="0 0 1"/><limit lower="-2.8" upper="2.8" effort="60" velocity="14"/>
+    <axis xyz="0 0 1"/><limit lower="-3.9" upper="2.8" effort="60" velocity="14"/>
   </joint>
   <link name="left_upper_arm">
     <inertial>
@@ -293,7 +293,7 @@
   </link>
   <joint name="right_shoulder_pitch" type="revolute">
     <parent link="trunk"/><child link="right_shoulder_pitch_link"/><origin xyz="0 -0.21 0.47"/>
-    <axis xyz="0 1 0"/><limit lower="-3.9" upper="1.7" effort="60" velocity="14"/>
+    <axis xyz="0 1 0"/><limit lower="-3.9" upper="1.9" effort="60" velocity="14"/>
   </joint>
   <link name="right_shoulder_pitch_link">
     <inertial>
@@ -313,7 +313,7 @@
   </link>
   <joint name="right_shoulder_yaw" type="revolute">
     <parent link="right_shoulder_roll_link"/><child link="right_upper_arm"/><origin xyz="0 0 0"/>
-    <axis xyz="0 0 1"/><limit lower="-2.8" upper="2.8" effort="60" velocity="14"/>
+    <axis xyz="0 0 1"/><limit lower="-2.8" upper="3.9" effort="60" velocity="14"/>
   </joint>
   <link name="right_upper_arm">
     <inertial>

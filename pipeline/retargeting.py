@@ -1,0 +1,77 @@
+"""`kineme retarget`: a capture file as the humanoid's coordinates."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..capture import InputError, Recording, read, refuse_to_replace, write
+from ..robots import (
+    COORDINATES,
+    JOINTS,
+    BodyMap,
+    Person,
+    fit_recording,
+    ground_base,
+    virtual_markers,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Retargeted:
+    coordinates: Recording
+    frames: int
+    limb_error_deg: float
+    """The median angle between the person's limbs and the humanoid's."""
+    missing: float
+    """The share of frames in which the body was not seen."""
+    scale: float
+    """The humanoid's size over the person's."""
+    up: str
+    frames_per_second: float
+    """Calibration included, reading and compiling not."""
+    notes: tuple[str, ...]
+
+
+def retarget(
+    file: str | Path,
+    out: str | Path | None = None,
+    *,
+    rate: float | None = None,
+    units: str | None = None,
+    mapping: BodyMap | None = None,
+    subject: str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    force: bool = False,
+) -> Retargeted:
+    """Fits the humanoid to a file, and writes its 26 coordinates to `out`, a `.csv` table."""
+    if out is not None:
+        if Path(out).suffix.lower() != ".csv":
+            raise InputError(f"{out}: joint angles are written as a table: name it .csv")
+        refuse_to_replace(out, force)
+    recording = read(file, rate=rate, units=units, subject=subject, start=start, end=end)
+    _load_kernels()
+    began = time.perf_counter()
+    fit = fit_recording(recording, mapping)
+    seconds = time.perf_counter() - began
+    if out is not None:
+        write(fit.coordinates, out)
+    frames = fit.coordinates.frames
+    return Retargeted(
+        coordinates=fit.coordinates,
+        frames=len(frames),
+        limb_error_deg=fit.error_deg,
+        missing=float(np.isnan(frames).any(axis=1).mean()),
+        scale=fit.scale,
+        up=fit.up,
+        frames_per_second=len(frames) / seconds,
+        notes=tuple(fit.coordinates.notes),
+    )
+
+
+def _load_kernels() -> None:
+    """Fits one frame, so that the speed reported is not that of the compiler."""
+    standing = Recording.from_array(ground_base(np.zeros(len(JOINTS))), 1.0, COORDINATES)
+    fit_recording(virtual_markers(standing, Person()))

@@ -1,0 +1,167 @@
+"""Repairs markers as they arrive: wrong labels are corrected, and gaps filled from neighbours."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from ...capture import Floats
+from ..model import Ints
+from .labels import relabel, vote_on_lengths
+from .layout import Layout
+from .vectors import (
+    ZERO,
+    Vector,
+    cross,
+    dot,
+    length,
+    load,
+    minus,
+    mix,
+    plus,
+    store,
+    times,
+    turned,
+    unit,
+)
+
+FEWEST_SEEN = 0.3
+"""With a smaller share of the body's points than this, a frame is missing."""
+SHAPE_DRIFT_S = 0.1
+GUESS_WEIGHT = 0.1
+"""The say that a filled marker has in a segment's pose, beside a seen one."""
+TURN_DAMPING_M2 = 0.02**2
+FILL_ROUNDS = 4
+
+
+class Tracks(NamedTuple):
+    """What the repair remembers. Lengths are at about the humanoid's scale."""
+
+    segments: Ints
+    pairs: Ints
+    lengths: Floats
+    """(pairs, 2): see `vote_on_lengths`."""
+    points: Floats
+    """(points, 3), in the last frame."""
+    shapes: Floats
+    """(segments, widest, 3): each segment's points, as last placed."""
+
+
+@njit(cache=True)
+def _solve(x: Vector, y: Vector, z: Vector, right: Vector) -> Vector:
+    """Solves the symmetric system with rows x, y and z, by Cramer's rule."""
+    products = dot(cross(y, z), right), dot(cross(z, x), right), dot(cross(x, y), right)
+    return times(1 / dot(x, cross(y, z)), products)
+
+
+@njit(cache=True)
+def _place(members: Ints, shape: Floats, points: Floats, weights: Floats) -> float:
+    """Moves a segment's `shape` onto its weighted points. Returns their summed weight."""
+    total, source, target = 0.0, ZERO, ZERO
+    for slot in range(len(members)):
+        weight = weights[members[slot]]
+        total += weight
+        source = plus(source, weight, load(shape[slot]))
+        target = plus(target, weight, load(points[members[slot]]))
+    source, target = times(1 / total, source), times(1 / total, target)
+    # One Gauss-Newton step on the rotation. What the points leave open does not turn.
+    torque, spread, x, y, z = ZERO, TURN_DAMPING_M2, ZERO, ZERO, ZERO
+    for slot in range(len(members)):
+        arm = minus(load(shape[slot]), source)
+        heavy = times(weights[members[slot]], arm)
+        torque = plus(torque, 1.0, cross(heavy, minus(load(points[members[slot]]), target)))
+        spread += dot(heavy, arm)
+        x, y, z = plus(x, -arm[0], heavy), plus(y, -arm[1], heavy), plus(z, -arm[2], heavy)
+    turn = _solve(
+        (x[0] + spread, x[1], x[2]),
+        (y[0], y[1] + spread, y[2]),
+        (z[0], z[1], z[2] + spread),
+        torque,
+    )
+    axis, angle = unit(turn), min(length(turn), 1.0)
+    for slot in range(len(members)):
+        arm = turned(minus(load(shape[slot]), source), axis, angle)
+        store(shape[slot], plus(target, 1.0, arm))
+    return total
+
+
+@njit(cache=True)
+def _fill(tracks: Tracks, seen: Floats) -> None:
+    """Moves `tracks.points` to `seen`, and the unseen ones along with their segments."""
+    points = tracks.points
+    weights, sums = np.ones(len(points)), np.empty((len(points), 4))
+    rounds = 1
+    for marker in range(len(points)):
+        if math.isnan(seen[marker, 0]):
+            # At first a guess is a frame old, and must not hold its segment back.
+            weights[marker], rounds = 1e-3, FILL_ROUNDS
+        else:
+            store(points[marker], load(seen[marker]))
+    for _ in range(rounds):
+        sums.fill(0.0)
+        for segment in range(len(tracks.segments)):
+            members, shape = _members(tracks.segments[segment]), tracks.shapes[segment]
+            if len(members) > 1:
+                say = _place(members, shape, points, weights) ** 3
+                for slot in range(len(members)):
+                    row = sums[members[slot]]
+                    store(row, plus(load(row), say, load(shape[slot])))
+                    row[3] += say
+        for marker in range(len(points)):
+            if weights[marker] < 1 and sums[marker, 3] > 0:
+                store(points[marker], times(1 / sums[marker, 3], load(sums[marker])))
+                weights[marker] = GUESS_WEIGHT
+
+
+@njit(cache=True)
+def _reshape(tracks: Tracks, seen: Floats, step_s: float) -> None:
+    """Skin slides and shoulders shrug, so the shapes follow what is seen."""
+    gain = 1 - math.exp(-step_s / SHAPE_DRIFT_S)
+    for segment in range(len(tracks.segments)):
+        for slot, marker in enumerate(_members(tracks.segments[segment])):
+            if not math.isnan(seen[marker, 0]):
+                row = tracks.shapes[segment, slot]
+                store(row, mix(load(row), load(seen[marker]), gain))
+
+
+@njit(cache=True)
+def _members(padded: Ints) -> Ints:
+    count = 0
+    while count < len(padded) and padded[count] >= 0:
+        count += 1
+    return padded[:count]
+
+
+@njit(cache=True)
+def repair(tracks: Tracks, frames: Floats, step_s: float) -> None:
+    """Repairs `frames` (frames, points, 3) in place. A frame with too little in it becomes NaN."""
+    for frame in range(len(frames)):
+        seen, count = frames[frame], 0
+        for marker in range(len(seen)):
+            if math.isfinite(length(load(seen[marker]))):
+                count += 1
+            else:
+                store(seen[marker], (np.nan, np.nan, np.nan))
+        if count < FEWEST_SEEN * len(seen):
+            seen.fill(np.nan)
+            continue
+        vote_on_lengths(tracks.pairs, seen, tracks.lengths, step_s)
+        relabel(tracks.pairs, tracks.lengths, seen, tracks.points)
+        _fill(tracks, seen)
+        _reshape(tracks, seen, step_s)
+        for marker in range(len(seen)):
+            store(seen[marker], load(tracks.points[marker]))
+
+
+def start_tracks(layout: Layout, opening: Floats, step_s: float) -> Tracks:
+    """Tracks at the first frame of `opening` (frames, points, 3), knowing all of it."""
+    first_seen = np.isfinite(opening).all(axis=2).argmax(axis=0)
+    points = opening[first_seen, np.arange(len(layout.points))]
+    lengths = np.zeros((len(layout.pairs), 2))
+    for seen in opening:
+        vote_on_lengths(layout.pairs, seen, lengths, step_s)
+    tracks = Tracks(layout.segments, layout.pairs, lengths, points, points[layout.segments])
+    # There and back again places the markers that are hidden at the start.
+    repair(tracks, np.concatenate([opening, opening[::-1]]), step_s)
+    return tracks

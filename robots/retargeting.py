@@ -1,0 +1,124 @@
+"""A person's motion as the humanoid's 26 coordinates, from a file or frame by frame."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..capture import BASE_CHANNELS, Floats, InputError, Recording
+from .fitting import opensim
+from .fitting.body import BodyFit
+from .fitting.layout import SITES
+from .fitting.names import BodyMap, plain, read_map, recognise
+from .fitting.opening import Opening
+from .grounding import Grounder
+from .model import COORDINATES, JOINTS, SIDES
+
+Parents = Mapping[str, str] | None
+
+BLOCK_FRAMES = 2048
+"""Longer input is fitted in parts, which bounds the working memory."""
+
+
+def _columns(channels: Sequence[str], names: Sequence[str]) -> list[int]:
+    """Where `names` are among the channels; nothing unless all of them are there."""
+    column = {plain(name): index for index, name in enumerate(channels)}
+    found = [column[key] for key in map(plain, names) if key in column]
+    return found if len(found) == len(names) else []
+
+
+def _blank(channels: Sequence[str], rate: float, parents: Parents) -> Recording:
+    blank = Recording.from_array(np.empty((0, len(channels))), rate, channels)
+    return replace(blank, parents=dict(parents or {}))
+
+
+def missing_landmarks(
+    channels: Sequence[str], mapping: BodyMap | None = None, parents: Parents = None
+) -> list[str]:
+    """What these channels lack to be a whole body; nothing if they are one."""
+    if mapping is None and (_columns(channels, JOINTS) or opensim.is_whole_body(channels)):
+        return []
+    blank = _blank(channels, 1.0, parents)
+    return recognise(blank.points, read_map(mapping, blank.points), blank.parents).missing
+
+
+def is_whole_body(
+    channels: Sequence[str], mapping: BodyMap | None = None, parents: Parents = None
+) -> bool:
+    """Whether the names, or a rig's `parents`, are those of a body that can be retargeted.
+
+    A map says that they are, so with one the answer is yes, or an error that lists what it lacks.
+    """
+    missing = missing_landmarks(channels, mapping, parents)
+    if missing and mapping is not None:
+        raise _not_a_body(missing)
+    return not missing
+
+
+def _not_a_body(missing: Sequence[str]) -> InputError:
+    return InputError(
+        f"not a whole body: found no {', '.join(missing)}; name the landmarks with --map"
+    )
+
+
+class Retargeter:
+    """Retargets frames as they arrive. The numbers do not depend on how they are split up.
+
+    Points are held back until the opening stretch is complete; after it, each frame is answered
+    at once. A frame in which the body is not seen gives NaN.
+    """
+
+    def __init__(
+        self,
+        channels: Sequence[str],
+        rate: float,
+        mapping: BodyMap | None = None,
+        parents: Parents = None,
+    ) -> None:
+        if missing := missing_landmarks(channels, mapping, parents):
+            raise _not_a_body(missing)
+        self._width = len(channels)
+        self._joints = _columns(channels, JOINTS) if mapping is None else []
+        self._base = _columns(channels, BASE_CHANNELS)
+        self._grounder = Grounder()
+        self._opensim = None
+        if mapping is None and opensim.is_whole_body(channels):
+            self._opensim, channels = opensim.OpenSimBody(channels), opensim.CHANNELS
+        blank = _blank(channels, rate, parents)
+        self._opening = Opening(blank, read_map(mapping, blank.points))
+        self.body: BodyFit | None = None
+        """The calibration, once there is one. A table of the humanoid's joints has none."""
+        self.centres = np.empty((0, len(SIDES), len(SITES), 3))
+        """The person's joint centres in the frames last returned, (frames, 2, SITES, 3)."""
+
+    def update(self, frames: ArrayLike) -> Floats:
+        """Takes one frame (channels,) or a block (frames, channels); returns (k, 26)."""
+        block = np.array(frames, dtype=np.float64, ndmin=2, copy=None)
+        if block.ndim != 2 or block.shape[1] != self._width:
+            raise InputError(f"frames have shape {block.shape}, not (frames, {self._width})")
+        if self._joints and self._base:
+            return block[:, self._base + self._joints]
+        if self._joints:
+            return self._grounder.update(block[:, self._joints])
+        if self._opensim and len(block):
+            block = self._opensim.positions(block)
+        if self.body is None and len(block):
+            self.body = self._opening.add(block)
+            block = self._opening.release() if self.body else block[:0]
+        return self._fit(block)
+
+    def finish(self) -> Floats:
+        """The frames still held back, (k, 26): those of a clip shorter than the opening stretch."""
+        if self.body is None:
+            self.body = self._opening.close()
+        return self._fit(self._opening.release())
+
+    def _fit(self, frames: Floats) -> Floats:
+        if self.body is None or len(frames) == 0:
+            self.centres = self.centres[:0]
+            return np.empty((0, len(COORDINATES)))
+        starts = range(0, len(frames), BLOCK_FRAMES)
+        parts = [self.body.fit(frames[start : start + BLOCK_FRAMES]) for start in starts]
+        poses, self.centres = map(np.concatenate, zip(*parts, strict=True))
+        return poses
