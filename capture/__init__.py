@@ -5,7 +5,7 @@ from .faults import MarkerFaults, corrupt
 from .files import read, write
 from .formats.table import TableStream
 from .narration import Utterance, is_annotation, narration_of, read_narration, write_narration
-from .recording import BASE_CHANNELS, Floats, Recording, point_channels
+from .recording import BASE_CHANNELS, Floats, Recording, fold, point_channels
 from .records import Record, read_records
 from .spans import Span, read_labels, read_spans, write_spans
 from .writing import atomic_path, refuse_to_replace, write_rows
@@ -24,6 +24,7 @@ __all__ = [
     "Utterance",
     "atomic_path",
     "corrupt",
+    "fold",
     "is_annotation",
     "naming",
     "narration_of",

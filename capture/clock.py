@@ -43,11 +43,13 @@ def check_order(values: Floats, lines: Sequence[int], what: str, strict: bool = 
 def frames_per_step(times: Floats) -> Floats:
     """How many frames each step between rising times stands for: 1, or more at a hole."""
     steps = np.diff(times)
-    lower_median = np.sort(steps[steps > 0])[(np.count_nonzero(steps) - 1) // 2]
-    usual = steps[steps < 2.5 * lower_median].mean()
-    for _ in range(2):
-        usual = steps[steps <= max(HOLE_STEPS * usual, lower_median)].mean() or lower_median
-    return np.where(steps > HOLE_STEPS * usual, np.round(steps / usual), 1.0)
+    # Times rounded more coarsely than they step repeat, and then rise by more than a step.
+    rise = np.sort(steps[steps > 0])[(np.count_nonzero(steps) - 1) // 2]
+    longest = usual = 2.5 * rise
+    for _ in range(3):
+        usual = steps[steps <= longest].mean()
+        longest = max(HOLE_STEPS * usual, 1.5 * rise)
+    return np.where(steps > longest, np.round(steps / usual), 1.0)
 
 
 def rate_of(times: Floats) -> float:

@@ -65,7 +65,7 @@ def parse_heading(heading: str) -> Column:
 
 def with_unit(column: Column, unit: str | None) -> Column:
     """A stated unit says more about a channel than its name does."""
-    if not unit or column.kind not in (LENGTH, ANGLE, TIME):
+    if unit not in UNITS or column.kind not in (LENGTH, ANGLE, TIME):
         return column
     if column.kind == TIME:
         return replace(column, unit=unit)

@@ -9,7 +9,7 @@ import numpy as np
 from .errors import InputError, PathLike, naming
 from .formats import amc, bvh, c3d, c3d_writer, mot, motive, qualisys, table, trc, vicon
 from .formats.c3d_parameters import KEY
-from .markers import only_subject
+from .markers import check_stated_unit, only_subject
 from .options import Options
 from .recording import Recording
 from .writing import atomic_path
@@ -60,6 +60,8 @@ def read(
             recording = only_subject(recording, subject)
         if np.isnan(recording.frames).all():
             raise InputError("every sample is missing")
+        if kind not in ("table", "mot") and not options.length:
+            check_stated_unit(recording)
     recording = replace(recording, source=str(path), format=kind)
     return recording if start is None and end is None else recording.between(start, end)
 

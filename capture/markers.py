@@ -13,6 +13,7 @@ from .recording import Recording, point_channels
 from .repair import Unwrapper, blank_lost_markers
 
 POINT, ANGLE, OTHER = "point", "angle", "other"
+MAX_SPREAD_M = 100.0
 
 
 def kind_by_name(name: str) -> str:
@@ -65,6 +66,21 @@ def marker_recording(
         channels += tuple(f"{named[i]}_r{axis}" for i in angles for axis in "xyz")
     notes = (f"left out {len(others)} forces, moments and powers",) if others else ()
     return Recording(frames, table.rate, channels, first_frame=table.first_frame, notes=notes)
+
+
+def check_stated_unit(recording: Recording) -> None:
+    """Refuses millimetres that a header calls metres: they put the points far apart."""
+    some = replace(recording, frames=recording.frames[:: len(recording.frames) // 100 + 1])
+    positions = some.positions(recording.points)
+    spreads = np.fmax.reduce(positions, 1, initial=np.nan) - np.fmin.reduce(
+        positions, 1, initial=np.nan
+    )
+    widths = np.fmax.reduce(spreads, axis=1)
+    if (widths > MAX_SPREAD_M).sum() > (widths <= MAX_SPREAD_M).sum():
+        raise InputError(
+            f"in the unit that it states, the points lie {np.nanmedian(widths):,.0f} m apart; "
+            "give the true unit with --units"
+        )
 
 
 def subject_names(names: Sequence[str], subject: str) -> dict[str, str]:

@@ -49,7 +49,7 @@ def read_narration(path: PathLike) -> list[Utterance]:
         with naming(path):
             records = _cues(read_text(path))
     else:
-        records = read_records(path, ("start", "text"), ("end",))
+        records = read_records(path, ("time", "text"), ("end",))
     with naming(path):
         utterances = [_utterance(record) for record in records if record.text("text")]
         if not utterances:
@@ -67,7 +67,7 @@ def write_narration(utterances: Iterable[Utterance], path: PathLike) -> None:
 
 
 def _utterance(record: Record) -> Utterance:
-    time = record.seconds("start")
+    time = record.seconds("time")
     end = record.seconds("end") if record.text("end") else time
     if end < time:
         raise InputError(f"line {record.line}: it ends at {end:g} s, before its start at {time:g}")
@@ -100,5 +100,5 @@ def _cues(text: str) -> list[Record]:
             cause = f"{quoted(lines[start])} is not two times, as in 00:01.500 --> 00:03.000"
             raise InputError(f"line {start + 1}: {cause}") from None
         said = html.unescape(_STYLE.sub("", cue.text)).strip()
-        cues.append(Record(start + 1, {"start": cue.start, "end": cue.end, "text": said}, {}))
+        cues.append(Record(start + 1, {"time": cue.start, "end": cue.end, "text": said}, {}))
     return cues

@@ -20,6 +20,11 @@ def point_channels(points: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"{point}_{axis}" for point in points for axis in "xyz")
 
 
+def fold(name: str) -> str:
+    """A name without the differences that people do not mean: letter case, space or underscore."""
+    return name.casefold().replace(" ", "_")
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     """Motion in metres and radians. `frames` is (frames, channels); a missing sample is NaN."""
@@ -84,9 +89,9 @@ class Recording:
         return len(self.frames) / self.rate
 
     def select(self, channels: Sequence[str]) -> "Recording":
-        """Only these channels, in this order. Letter case matters only where it tells two apart."""
-        folded = {name.casefold(): index for index, name in enumerate(self.channels)}
-        column = {name: folded[name.casefold()] for name in channels if name.casefold() in folded}
+        """Only these channels, in this order. "Right Hand_x" serves for "right_hand_x"."""
+        folded = {fold(name): index for index, name in enumerate(self.channels)}
+        column = {name: folded[fold(name)] for name in channels if fold(name) in folded}
         column |= {name: index for index, name in enumerate(self.channels)}
         if absent := [name for name in channels if name not in column]:
             raise InputError(

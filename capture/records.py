@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import StringIO
@@ -12,7 +13,8 @@ from .options import SECONDS, unit_symbol
 from .rows import Row, find_header, to_number
 
 _SYNONYMS = {
-    "start": r"time|start[ _]?time|begin|onset|timestamp",
+    "time": r"start([ _]?time)?|begin|onset|timestamp|seconds",
+    "start": r"start[ _]?time|begin|onset",
     "end": r"end[ _]?time|stop|offset",
     "text": r"transcript|utterance|narration|sentence",
     "file": r"file[ _]?name|path",
@@ -42,7 +44,9 @@ class Record:
 
 
 def read_text(path: PathLike) -> str:
-    return Path(path).read_text(encoding="utf-8-sig")
+    """A file that a person typed. Letters and spaces that look the same become the same."""
+    text = Path(path).read_text(encoding="utf-8-sig")
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def read_records(

@@ -8,7 +8,7 @@ from ..errors import InputError, quoted
 from ..limits import MAX_DEPTH, check_size
 from ..rows import Row, header_number
 
-_KEYWORD = re.compile(r"([{}]|(?<!\S)(?:OFFSET|CHANNELS|JOINT|ROOT|End Site)(?!\S))")
+_KEYWORD = re.compile(r"(?<!\S)(?<!ROOT )(?<!JOINT )(OFFSET|CHANNELS|JOINT|End Site)(?!\S)")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ def read_hierarchy(rows: Iterator[Row]) -> list[Joint]:
 def _statements(rows: Iterator[Row]) -> Iterator[Row]:
     """A row for each keyword or brace, since some writers put several on a line."""
     for row in rows:
-        for statement in _KEYWORD.sub(r"\n\1", " ".join(row.cells)).splitlines():
+        text = _KEYWORD.sub(r"\n\1", re.sub("[{}]", r"\n\g<0>\n", " ".join(row.cells)))
+        for statement in text.splitlines():
             if words := statement.split():
                 yield Row(row.line, words)
 

@@ -21,10 +21,9 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     stated = header.get("FREQUENCY")
     rate = header_number(stated.cell(1), stated.line, "FREQUENCY") if stated else None
     first = next_row(rows, "the first frame")
-    clock, each = _layout(header, first, len(names))
-    width = clock + each * len(names)
-    columns = [*range(clock), *triples(range(clock, width, each))]
-    block = read_block(chain([first], rows), width, columns)
+    starts, width = _layout(header.get("FRAME"), first, len(names))
+    clock = [0, 1] if starts[0] else []
+    block = read_block(chain([first], rows), width, [*clock, *triples(starts)])
     if clock:
         table = by_frame_number(block, rate, options, timed=True)
     else:
@@ -43,16 +42,18 @@ def _header(rows: Iterator[Row]) -> tuple[dict[str, Row], Iterator[Row]]:
     return header, rows
 
 
-def _layout(header: dict[str, Row], first: Row, markers: int) -> tuple[int, int]:
-    """How many columns stand before the markers, and how many each marker has.
+def _layout(headings: Row | None, first: Row, markers: int) -> tuple[list[int], int]:
+    """Each marker's x column, and the number of columns.
 
-    Frame and time, the column headings and a type (measured, gap-filled…) are each optional.
+    The headings, frame and time, and a type (measured, gap-filled…) for each marker are optional.
     """
-    typed = any(to_number(cell) is None for cell in first.cells)
-    each = 4 if typed else 3
-    if "FRAME" in header:
-        return 2, each
-    return (2 if len(first.cells) >= each * markers + 2 else 0), each
+    if headings:
+        starts = [i for i in range(2, headings.width - 2) if headings.cell(i).endswith(" X")]
+        if len(starts) == markers:
+            return starts, headings.width
+    each = 4 if any(to_number(cell) is None for cell in first.cells) else 3
+    clock = 2 if headings or len(first.cells) >= each * markers + 2 else 0
+    return list(range(clock, clock + each * markers, each)), clock + each * markers
 
 
 def _blank_zeros(frames: Floats) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..columns import ANGLE, FRAME, LENGTH, TIME, UNITS, parse_heading, with_unit
+from ..columns import ANGLE, FRAME, LENGTH, TIME, parse_heading, with_unit
 from ..errors import InputError, naming
 from ..options import Options, unit_symbol
 from ..recording import Floats, Recording
@@ -86,9 +86,7 @@ def _is_header(row: Row) -> bool:
 
 
 def _is_units(row: Row) -> bool:
-    words = row.words
-    numbers = [word for word in words if word != "-" and to_number(word) is not None]
-    return not numbers and any(unit_symbol(word) in UNITS for word in words)
+    return all(word == "-" or to_number(word) is None for word in row.words)
 
 
 def _without_comments(rows: Iterator[Row], header: Row) -> Iterator[Row]:

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from kineme.capture import read
+
+MOT = """Coordinates
+nRows=99
+inDegrees=yes
+endheader
+time|pelvis_tx|box_transY|knee_angle_r|knee_angle_r_beta|ground_force_vy|pelvis_rotation
+  0.50|  1.5|0.2|90|1.57|700|179
+  0.51|  1.5|0.2|90|1.57|700|-179
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MOT.replace("|", "\t"),
+        MOT.replace("|", " "),
+        MOT.replace("|", ",").replace("endheader", "endheader,,,"),
+        MOT.replace("|", "\t").replace("inDegrees=yes", "Angles are in degrees."),
+        MOT.replace("|knee_angle_r|", "|/jointset/knee/knee_angle_r/value|").replace("|", "\t"),
+    ],
+    ids=["tabs", "spaces", "commas", "old header", "state paths"],
+)
+def test_only_angles_are_converted(saved, text):
+    recording = read(saved("take.mot", text))
+    assert (recording.rate, recording.up, recording.channels[2]) == (100, "y", "knee_angle_r")
+    expected = [[1.5, 0.2, np.pi / 2, 1.57, 700, np.radians(turn)] for turn in (179, 181)]
+    assert_allclose(recording.frames, expected)
+
+
+def test_degrees_with_no_flag_are_not_taken_for_radians(saved, refusal):
+    text = MOT.replace("|", "\t")
+    assert "--units deg" in refusal(saved("take.mot", text.replace("inDegrees=yes", "")))
+    assert "endheader" in refusal(saved("take.mot", text[:30]))

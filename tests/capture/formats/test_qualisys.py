@@ -1,0 +1,29 @@
+import pytest
+from numpy import nan
+from numpy.testing import assert_allclose
+
+from kineme.capture import read
+
+HEADER = "NO_OF_FRAMES|99\nFREQUENCY|60\nEVENT|go|1|0.1\nMARKER_NAMES|Hand top|Box\n"
+LAYOUTS = {
+    "headings": "Frame|Time|Hand top X|Y|Z|Box X|Y|Z|\n"
+    "1|0.00000|100|200|300|0.000|0.000|0.000\n2|0.01667|100|200|300|1|2|3\n",
+    "timecode": "Frame|Time|SMPTE|Hand top X|Y|Z|Box X|Y|Z\n"
+    "1|0|10:00:00:00|100|200|300|0|0|0\n2|0.017|10:00:00:01|100|200|300|1|2|3\n",
+    "no headings": "1|0.00000|100|200|300|NULL|NULL|NULL\n2|0.01667|100|200|300|1|2|3\n",
+    "no clock": "TRAJECTORY_TYPES|Measured|Mixed\n100|200|300|0|0|0\n100|200|300|1|2|3\n",
+    "types": "100|200|300|Measured|0|0|0|-\n100|200|300|Measured|1|2|3|Gap-filled\n",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout(saved, layout):
+    recording = read(saved("take.tsv", (HEADER + LAYOUTS[layout]).replace("|", "\t")))
+    assert (recording.format, recording.rate) == ("qualisys", 60)
+    assert recording.points == ("Hand top", "Box")
+    hand = [0.1, 0.2, 0.3]
+    assert_allclose(recording.frames, [[*hand, nan, nan, nan], [*hand, 0.001, 0.002, 0.003]])
+
+
+def test_another_kind_of_export_says_what_to_export(saved, refusal):
+    assert "export 3D" in refusal(saved("take.tsv", "NO_OF_FRAMES\t1\nBODY_NAMES\tBox\n1\t2\n"))

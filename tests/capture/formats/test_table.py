@@ -1,0 +1,201 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from kineme.capture import BASE_CHANNELS, InputError, Recording, TableStream, read, write
+
+CHANNELS = ("left_knee", "hand_x", "hand_y", "hand_z")
+TIMES = np.arange(150) / 60
+
+
+def motion(times):
+    return np.column_stack([1 + np.sin(times), np.cos(times), 0.1 * times, 1 + 0 * times]).round(5)
+
+
+def table(times=TIMES, values=None, header="time,left_knee,hand_x,hand_y,hand_z", places=4):
+    values = motion(times) if values is None else values
+    rows = (f"{t:.{places}f}," + ",".join(map(str, v)) for t, v in zip(times, values, strict=True))
+    return "\n".join([header, *rows]) + "\n"
+
+
+def by_line(change):
+    return lambda text: "\n".join(map(change, text.splitlines()))
+
+
+HABITS = {
+    "clean": lambda text: text,
+    "semicolons": lambda text: text.replace(",", ";").replace(".", ","),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "spaces": lambda text: text.replace(",", "  "),
+    "bom": lambda text: "\ufeff" + text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "title": lambda text: "Time trial of the knee, day 2\nTime,10:30\nsep=,\n\n" + text,
+    "blank rows": lambda text: text.replace("\n", "\n\n,,,,\n"),
+    "capitals": str.upper,
+    "words": lambda text: text.replace("_", " ").title(),
+    "padding": lambda text: text.replace(",", " , "),
+    "quotes": by_line(lambda line: '"' + line.replace(",", '","') + '"'),
+    "order": by_line(lambda line: ",".join(reversed(line.split(",")))),
+    "trailing commas": by_line(lambda line: line + ",,"),
+    "pandas index": by_line(lambda line: ("," if "time" in line else "7,") + line),
+    "text column": by_line(lambda line: line + (",phase" if "time" in line else ",rest")),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_table_reads_the_same_however_it_was_saved(saved, habit):
+    recording = read(saved("take.csv", HABITS[habit](table())))
+    assert (recording.rate, len(recording.channels), len(recording.points)) == (60, 4, 1)
+    assert_array_equal(recording.select(CHANNELS).frames, motion(TIMES))
+
+
+@pytest.mark.parametrize(
+    ("rate", "places", "start"),
+    [(60, 2, 0), (120, 3, -1.5), (150, 3, 7.013), (1 / 0.03, 4, 0), (29.97, 6, 0), (240, 4, 1e9)],
+)
+def test_rounded_times_give_the_true_rate_and_the_rows_unchanged(saved, rate, places, start):
+    times = np.arange(600) / rate
+    recording = read(saved("take.csv", table(start + times, motion(times), places=places)))
+    assert recording.rate == pytest.approx(rate, rel=1e-9)
+    assert_array_equal(recording.frames, motion(times))
+
+
+def test_uneven_times_are_interpolated(saved):
+    jitter = np.random.default_rng(0).uniform(-0.005, 0.005, len(TIMES))
+    jitter[0] = 0
+    recording = read(saved("take.csv", table(TIMES + jitter)))
+    assert recording.rate == 60
+    assert_allclose(recording.frames[:-1], motion(TIMES)[:-1], atol=4e-4)
+
+
+@pytest.mark.parametrize("lost", [[5], [1, 2, 3], list(range(20, 90))])
+def test_a_jump_in_time_is_missing_data(saved, lost):
+    expected = motion(TIMES)
+    expected[lost] = np.nan
+    assert_array_equal(read(saved("take.csv", table(np.delete(TIMES, lost)))).frames, expected)
+
+
+def test_frame_numbers_need_a_rate(saved, refusal):
+    path = saved("take.csv", "Frame,a\n10,0.1\n11,0.2\n13,0.4\n")
+    assert "--rate" in refusal(path)
+    recording = read(path, rate=50)
+    assert (recording.rate, recording.first_frame) == (50, 10)
+    assert_array_equal(recording.frames.ravel(), [0.1, 0.2, np.nan, 0.4])
+
+
+def test_a_table_with_no_clock_takes_the_rate(saved):
+    assert read(saved("take.csv", "a_x,a_y,a_z\n1,2,3\n1,2,4\n"), rate=30).frames.shape == (2, 3)
+
+
+def test_milliseconds_are_not_taken_for_seconds(saved, refusal):
+    text = table(1000 * TIMES, motion(TIMES))
+    assert "time (ms)" in refusal(saved("take.csv", text))
+    assert_array_equal(read(saved("take.csv", text), rate=60).frames, motion(TIMES))
+    assert read(saved("take.csv", text.replace("time", "Time (ms)"))).rate == 60
+
+
+def test_blank_nan_and_sudden_zeros_are_missing(saved):
+    text = "time,a_x,a_y,a_z\n0,1,1,1\n0.1,,,\n0.2,NaN,nan,NA\n0.3,0,0,0\n0.4,1,0,0\n"
+    missing = np.isnan(read(saved("take.csv", text)).frames).all(axis=1)
+    assert missing.tolist() == [False, True, True, True, False]
+
+
+SCALES = [180 / np.pi, 1000, 1000, 1000]
+
+
+def test_degrees_and_millimetres_are_not_taken_for_radians_and_metres(saved, refusal):
+    path = saved("take.csv", table(values=motion(TIMES) * SCALES))
+    assert "line 2: left_knee" in refusal(path)
+    assert "--units deg" in refusal(path, units="mm")
+    assert "--units mm" in refusal(path, units="deg")
+    assert "mm, in" in refusal(path, units="furlong")
+    assert_allclose(read(path, units="mm,deg").frames, motion(TIMES))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "time (s),left_knee (°),hand_x [mm],hand Y (millimetres),hand_z_mm",
+        "time,left_knee,hand_x,hand_y,hand_z\ns,deg,mm,mm,mm",
+    ],
+)
+def test_stated_units_are_converted(saved, header):
+    recording = read(saved("take.csv", table(values=motion(TIMES) * SCALES, header=header)))
+    assert recording.channels == CHANNELS
+    assert_allclose(recording.frames, motion(TIMES))
+
+
+def test_an_angle_that_wraps_does_not_jump(saved):
+    angle = 2 + 5 * TIMES
+    angle[12:16] = np.nan
+    wrapped = np.degrees((angle + np.pi) % (2 * np.pi) - np.pi)
+    path = saved("take.csv", table(values=wrapped[:, None], header="time,a"))
+    assert_allclose(read(path, units="deg").frames[:, 0], angle)
+
+
+def test_a_robot_that_walks_and_turns_far_reads_back_as_written(tmp_path):
+    channels = (*BASE_CHANNELS, "left_knee")
+    frames = np.outer(TIMES, [30, -20, 0.3, 0.1, 0.1, 8, 1])
+    write(Recording.from_array(frames, 60, channels), tmp_path / "walk.csv")
+    assert (tmp_path / "walk.csv").read_text().splitlines()[0] == ",".join(["time", *channels])
+    assert_allclose(read(tmp_path / "walk.csv").frames, frames)
+
+
+def test_a_repeated_marker_and_a_subject(saved, refusal):
+    header = "time," + ",".join(f"{name}_{a}" for name in ("A:h", "A:h", "B:h") for a in "xyz")
+    path = saved("take.csv", table(values=np.outer(TIMES + 1, range(9)) / 9, header=header))
+    assert read(path).points == ("A:h", "A:h#2", "B:h")
+    assert_array_equal(read(path, subject="B").frames, read(path).frames[:, 6:])
+    assert read(path, subject="b:").points == ("h",)
+    assert refusal(path, subject="C").endswith("it has A, B")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time,a\n", "no frames"),
+        ("time,a,b\n0,1,2\n0.1,1", "cut short: line 3"),
+        ("time,a,b\n0,1\n0.1,1,2\n", "line 2 has 2 values, not 3"),
+        ("time,a\n0,1\n0,1,1,5\n", "line 3 has 4 values, not 2"),
+        ("time,a\n0,1\n0.2,1\n0.1,1\n", "line 4: the time runs backwards"),
+        (table() + "1.0,1,1,1,1\n", "line 152: the time runs backwards"),
+        (table() + "1e7,1,1,1,1\n", "line 152: the recording jumps"),
+        ("time,a\n0,1\n0,1\n", "line 3: the time repeats"),
+        ("time,a\n0,1\n0.1,oops\n", "line 3, column 2: 'oops'"),
+        ("time,a\n0,1\n0.1,inf\n", "line 3, column 2: inf"),
+        ("time\ta\tb\n0\t1,234\t0.5\n0.1\t1\t1\n", "both commas and points"),
+        ("time,a\n0,\n0.1,\n", "every sample is missing"),
+        ("start,end,label\n0,1,squat\n", "time or frame column"),
+        ("time,knee (°)\n0,1\n".encode("cp1252"), "line 1 is not UTF-8"),
+    ],
+    ids=lambda value: repr(value[-20:]),
+)
+def test_bad_tables(saved, refusal, text, cause):
+    assert cause in refusal(saved("take.csv", text))
+
+
+def test_a_stream_gives_the_frames_of_the_file(saved):
+    rng = np.random.default_rng(1)
+    times = np.delete(np.arange(2500) / 60 + rng.uniform(0, 0.008, 2500), np.s_[1000:1030])
+    values = motion(times)
+    values[:, 0] = (3 * times) % (2 * np.pi)
+    values[rng.random(values.shape) < 0.1] = np.nan
+    values[1020:1030, 1:] = 0
+    text = table(times, values)
+    stream, recording = TableStream(text.splitlines()), read(saved("take.csv", text))
+    assert (stream.channels, stream.rate) == (recording.channels, recording.rate)
+    assert_array_equal(list(stream), recording.frames)
+
+
+def test_a_stream_does_not_read_ahead_after_its_first_second():
+    lines = iter(table().splitlines())
+    frames = iter(TableStream(lines))
+    for _ in range(70):
+        next(frames)
+    assert len(list(lines)) == len(TIMES) - 70
+
+
+def test_a_stream_stops_where_degrees_show():
+    stream = TableStream(table(values=4 * TIMES[:, None], header="time,a").splitlines())
+    with pytest.raises(InputError, match=r"standard input: line 100: .*--units deg"):
+        list(stream)
