@@ -1,0 +1,68 @@
+"""The feedback that runs at every physics step."""
+
+from collections.abc import Sequence
+from math import cos
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from ..capture import Floats
+from ..robots import JOINTS, SIDES
+from .motion.motion import RATE
+from .world import STEP_S, World
+
+STEPS_PER_FRAME = round(1 / (RATE * STEP_S))
+TILT_GAIN = 0.5
+TILT_RATE_GAIN_S = 0.05
+MOST_CORRECTION_RAD = 0.15
+
+_ANKLES = [(JOINTS.index(f"{s}_ankle_roll"), JOINTS.index(f"{s}_ankle_pitch")) for s in SIDES]
+
+
+class Controller:
+    """Joint targets, with the planted ankles pushing back against the trunk's tilt error.
+
+    This is the inner loop: it works on plain floats, which are several times faster than arrays.
+    """
+
+    def __init__(self, world: World, feedback: bool = True) -> None:
+        self._world = world
+        self._feedback = feedback
+        self.tilt_error = (0.0, 0.0)
+        """Roll and pitch, from the wanted ones, before the last step."""
+
+    def step(self, wanted: Sequence[float], speeds: Sequence[float], planted: list[bool]) -> None:
+        """One physics step towards the 26 coordinates `wanted`, at the 20 joint `speeds`."""
+        robot = self._world.robot
+        roll, pitch, _ = robot.attitude()
+        roll, pitch = (roll - wanted[3]) * cos(pitch), pitch - wanted[4]
+        angles = list(wanted[6:])
+        if self._feedback:
+            sideways = _correction(roll, self.tilt_error[0])
+            forward = _correction(pitch, self.tilt_error[1])
+            for down, (ankle_roll, ankle_pitch) in zip(planted, _ANKLES, strict=True):
+                if down:
+                    angles[ankle_roll] += sideways
+                    angles[ankle_pitch] += forward
+        self.tilt_error = (roll, pitch)
+        robot.drive(angles, speeds)
+        self._world.step()
+
+
+def _correction(error: float, before: float) -> float:
+    angle = TILT_GAIN * error + TILT_RATE_GAIN_S * (error - before) / STEP_S
+    return max(-MOST_CORRECTION_RAD, min(MOST_CORRECTION_RAD, angle))
+
+
+def step_targets(coordinates: Floats) -> tuple[Floats, Floats]:
+    """Frames (frames, 26) as targets for each physics step: coordinates, then joint speeds.
+
+    They are (frames − 1, STEPS_PER_FRAME, 26) and (…, 20). A speed is the one that reaches the
+    next step's target.
+    """
+    count = len(coordinates) - 1
+    times = np.arange(count * STEPS_PER_FRAME + 1) / STEPS_PER_FRAME
+    fine = CubicSpline(np.arange(count + 1), coordinates)(times)
+    speeds = np.diff(fine[:, 6:], axis=0) / STEP_S
+    shape = (count, STEPS_PER_FRAME, -1)
+    return fine[:-1].reshape(shape), speeds.reshape(shape)

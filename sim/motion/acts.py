@@ -1,0 +1,149 @@
+"""Learnt trajectories made ready to perform, or refused with the reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import CubicHermiteSpline
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
+
+from ...capture import BASE_CHANNELS, Floats, Recording
+from ...robots import COORDINATES, JOINTS, forward_kinematics
+from ..failure import Failure
+from ..poses import PLACEMENT, moved
+from .balance import Balanced, balance, settled, support_of
+from .blending import WEIGHT_SHIFT_S
+from .body import foot_poses, sole_heights
+from .grounding import grounded
+from .motion import RATE, Motion, frames_in, joined, resampled
+
+SLOWDOWNS = (1.0, 1.2, 1.5, 2.0, 3.0)
+SMOOTHING_S = 0.04
+RUN_IN_S = 0.12
+"""A trajectory seldom starts or ends quite at rest: this much time is added at each end."""
+BRIDGE_S = 0.1
+BRIDGE_RAD_S = 1.5
+MOST_PRESSURE_OFF_M = 0.04
+MOST_FOOT_OFF_M = 0.015
+MOST_TRACKING_RAD = 0.25
+UNSUPPORTED_M = 0.2
+UNSUPPORTED_S = 0.25
+AIRBORNE_M = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """One primitive's part in an act."""
+
+    name: str
+    start: int
+    learnt: Floats
+    """Its joint angles as generated, (frames, 20), at the act's pace."""
+
+    @property
+    def frames(self) -> slice:
+        return slice(self.start, self.start + len(self.learnt))
+
+    def tracking_rms(self, coordinates: Floats) -> float:
+        """Of the whole act's `coordinates` (frames, 26) from the learnt joint angles."""
+        return float(np.sqrt(np.mean((coordinates[self.frames, 6:] - self.learnt) ** 2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    """One primitive, or several that flow into each other, from rest to rest."""
+
+    coordinates: Floats
+    has_base: bool
+    passages: tuple[Passage, ...]
+    slowdown: float
+    rehearsal: Motion
+    """The act balanced on its own footprints, near the origin."""
+
+    @property
+    def name(self) -> str:
+        return " + ".join(passage.name for passage in self.passages)
+
+    def on(self, footprints: Floats) -> Motion:
+        return grounded(self.coordinates, self.has_base, footprints)
+
+
+def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
+    """The act of these named trajectories, slowed no more than it needs to be.
+
+    Raises a `refused` Failure if no pace would do.
+    """
+    name = " + ".join(name for name, _ in trajectories)
+    has_base = all(_has_base(trajectory) for _, trajectory in trajectories)
+    objection = None
+    for slowdown in SLOWDOWNS:
+        coordinates, passages = _chained(trajectories, has_base, slowdown)
+        motion = grounded(coordinates, has_base)
+        if slowdown == 1 and (objection := _needs_support(coordinates, motion, has_base)):
+            break
+        lead_in = settled(motion.first).held(WEIGHT_SHIFT_S)
+        balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
+        rehearsal = balanced.motion[len(lead_in) :]
+        change = max(passage.tracking_rms(rehearsal.coordinates) for passage in passages)
+        if not (objection := _objection(balanced, change)):
+            return Act(coordinates, has_base, passages, slowdown, rehearsal)
+    raise Failure("refused", f"{name} cannot be done: {objection}")
+
+
+def _has_base(trajectory: Recording) -> bool:
+    present = set(BASE_CHANNELS) <= set(trajectory.channels)
+    return present and bool(np.isfinite(trajectory.select(BASE_CHANNELS).frames).all())
+
+
+def _chained(
+    trajectories: Sequence[tuple[str, Recording]], has_base: bool, slowdown: float
+) -> tuple[Floats, tuple[Passage, ...]]:
+    """The coordinates at `RATE`, with each trajectory bridged to the next at its own speed."""
+    pieces: list[Floats] = []
+    passages = []
+    for name, trajectory in trajectories:
+        learnt = trajectory.select(COORDINATES if has_base else JOINTS).frames
+        frames = resampled(learnt, max(frames_in(trajectory.times[-1] * slowdown), 1) + 1)
+        frames = np.pad(frames, ((0, 0), (len(COORDINATES) - frames.shape[1], 0)))
+        if pieces:
+            frames = moved(frames, frames[0, PLACEMENT], pieces[-1][-1, PLACEMENT])
+        run_in = np.tile(frames[0], (frames_in(RUN_IN_S), 1))
+        pieces.append(_bridge(pieces[-1], frames) if pieces else run_in)
+        passages.append(Passage(name, sum(map(len, pieces)), frames[:, 6:]))
+        pieces.append(frames)
+    pieces.append(np.tile(pieces[-1][-1], (frames_in(RUN_IN_S), 1)))
+    smooth = gaussian_filter1d(np.concatenate(pieces), SMOOTHING_S * RATE, axis=0, mode="nearest")
+    return smooth, tuple(passages)
+
+
+def _bridge(before: Floats, after: Floats) -> Floats:
+    count = frames_in(max(BRIDGE_S, abs(after[0] - before[-1]).max() / BRIDGE_RAD_S))
+    speeds = [before[-1] - before[-2], after[1] - after[0]]
+    return CubicHermiteSpline([0, count], [before[-1], after[0]], speeds)(np.arange(1, count))
+
+
+def _needs_support(coordinates: Floats, motion: Motion, has_base: bool) -> str | None:
+    """Why the feet alone could never carry this motion, if that is so."""
+    if has_base and sole_heights(foot_poses(coordinates)).min(axis=1).max() > AIRBORNE_M:
+        return "both feet leave the floor"
+    centres = forward_kinematics(motion.coordinates).centre_of_mass()[:, :2]
+    off = np.where(motion.planted.all(axis=1), support_of(motion).distance(centres), 0)
+    lasting = minimum_filter1d(off, frames_in(UNSUPPORTED_S), mode="nearest").max()
+    if lasting > UNSUPPORTED_M:
+        return (
+            f"it rests its weight {100 * lasting:.0f} cm from the middle of its feet, "
+            "which needs a seat or something to lean on"
+        )
+    return None
+
+
+def _objection(balanced: Balanced, change: float) -> str | None:
+    if balanced.foot_off_m > MOST_FOOT_OFF_M:
+        return f"a foot stays {100 * balanced.foot_off_m:.0f} cm from where it must stand"
+    if change > MOST_TRACKING_RAD:
+        return f"balance would change its joint angles by {change:.2f} rad RMS"
+    if balanced.pressure_off_m > MOST_PRESSURE_OFF_M:
+        return "even slowed down, it would tip the robot over the edge of its feet"
+    if balanced.overspeed > 1:
+        return "even slowed down, it is faster than the joints can turn"
+    return None

@@ -1,0 +1,51 @@
+"""The direct way from one posture to another."""
+
+import numpy as np
+
+from ...capture import Floats
+from .body import LEGS, sole_heights
+from .motion import Motion, eased, frames_in
+
+PEAK_SPEED, PEAK_ACCELERATION = 1.875, 5.774
+"""Of `eased`, over one unit in one second."""
+ARM_LIMITS = (3.0, 9.0)
+"""A transition's greatest speed (rad/s) and acceleration (rad/s²) in the arms."""
+LEG_LIMITS = (2.0, 5.0)
+SHORTEST_S = 0.4
+WEIGHT_SHIFT_S = 0.6
+"""Time on both feet before one lifts, and after it lands, for the weight to move across."""
+STEP_HEIGHT_M = 0.04
+
+
+def duration_of(change: Floats) -> float:
+    """The time for an eased change (26,) of the coordinates, within the limits."""
+    speed, acceleration = np.tile(ARM_LIMITS, (len(change), 1)).T
+    slow = [3, 4, 5, *LEGS]
+    speed[slow], acceleration[slow] = LEG_LIMITS
+    by_speed = PEAK_SPEED * abs(change) / speed
+    by_acceleration = np.sqrt(PEAK_ACCELERATION * abs(change) / acceleration)
+    return float(max(by_speed.max(), by_acceleration.max(), SHORTEST_S))
+
+
+def blended(start: Motion, end: Motion, progress: Floats) -> Motion:
+    """The postures at `progress` (frames,), from 0 at `start` to 1 at `end`.
+
+    A foot that is down in both, at the same place, stays down; at least one must. The other foot
+    is in the air all the way.
+    """
+    share = progress[:, None]
+    coordinates = (1 - share) * start.coordinates + share * end.coordinates
+    feet = (1 - share[..., None]) * start.feet + share[..., None] * end.feet
+    travel = np.linalg.norm(start.footprints - end.footprints, axis=1)
+    stays = start.planted[0] & end.planted[0] & (travel < 1e-6)
+    planted = stays | (start.planted & (share <= 0)) | (end.planted & (share >= 1))
+    # The arch is steep at its ends, so that the foot leaves and meets the floor from above.
+    arch = STEP_HEIGHT_M * (4 * share * (1 - share)).clip(0) ** 0.75
+    feet[..., 2] += np.where(planted, 0, np.maximum(arch - sole_heights(feet), 0))
+    return Motion(coordinates, feet, planted)
+
+
+def between(start: Motion, end: Motion, seconds: float | None = None) -> Motion:
+    """An eased move from `start` (left out) to `end`, by default as quick as the limits allow."""
+    seconds = seconds or duration_of(end.coordinates[0] - start.coordinates[0])
+    return blended(start, end, eased(np.linspace(0, 1, frames_in(seconds) + 1))[1:].clip(0, 1))

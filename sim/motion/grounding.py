@@ -1,0 +1,110 @@
+"""Puts a learnt trajectory on the floor: planted feet stay put, and swinging feet clear it."""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...capture import Floats
+from ..poses import PLACEMENT, moved, placed, seen_from
+from .body import FOOT_GAP_M, foot_poses, sole_heights
+from .contacts import infer_planted, shares
+from .motion import SIDES, Flags, Motion, eased, frames_in, runs
+
+CLEARANCE_M = 0.025
+LIFT_OFF_S = 0.12
+SAME_PLACE_M = 0.06
+"""A foot that lands this near to where it stood lands exactly there, so repeats do not drift."""
+HEEL_PLAY_RAD = 0.2
+STAGGERED_M = (0.2, 0.4)
+"""Between these distances behind the other foot, a heel becomes free to lift."""
+
+
+def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = None) -> Motion:
+    """The motion of `coordinates` (frames, 26), starting on `footprints` (2, 3) or on its own.
+
+    Without a learnt base, the trunk leans as far as keeps the planted soles flat.
+    """
+    coordinates = coordinates.copy()
+    wished = foot_poses(coordinates)
+    planted = infer_planted(wished)
+    share = shares(planted)
+    if not has_base:
+        coordinates[:, 4] -= (share * wished[..., 4]).sum(axis=1)
+        wished = foot_poses(coordinates)
+    if footprints is None:
+        footprints = _kept_apart(wished[0], planted[0])
+    feet = _foot_paths(wished, planted, footprints)
+
+    def middle(poses: Floats) -> Floats:
+        return (share[..., None] * poses[..., PLACEMENT]).sum(axis=1)
+
+    coordinates = moved(coordinates, middle(wished), middle(feet))
+    coordinates[:, 2] -= (share * sole_heights(wished)).sum(axis=1)
+    return Motion(coordinates, feet, planted)
+
+
+def _kept_apart(feet: Floats, planted: Flags) -> Floats:
+    footprints = feet[:, PLACEMENT]
+    free = int(planted[0])
+    footprints[free] = _beside(footprints[1 - free], footprints[free], free)
+    return footprints
+
+
+def _beside(standing: Floats, placements: Floats, foot: int) -> Floats:
+    """The foot's placements (..., 3), kept on their own side of the other foot."""
+    local = seen_from(standing, placements)
+    local[..., 1] = SIDES[foot] * np.maximum(SIDES[foot] * local[..., 1], FOOT_GAP_M)
+    return placed(standing, local)
+
+
+def _foot_paths(wished: Floats, planted: Flags, footprints: Floats) -> Floats:
+    feet = np.zeros_like(wished)
+    feet[..., PLACEMENT] = footprints
+    swings = [(swing, foot) for foot in range(2) for swing in runs(~planted[:, foot])]
+    for swing, foot in sorted(swings, key=lambda pair: pair[0].start):
+        # A swing's path includes the planted frame at each end, where there is one.
+        span = slice(max(swing.start - 1, 0), min(swing.stop + 1, len(feet)))
+        lifts_off, lands = swing.start > 0, swing.stop < len(feet)
+        path = _swing_path(wished[span], feet[span.start], foot, lifts_off, lands)
+        feet[span, foot] = path
+        feet[span.stop :, foot] = path[-1]
+    feet[..., 4] += _heel_lift(wished, feet, planted)
+    floor = np.where(planted, 0, _clearance(planted))
+    feet[..., 2] += np.maximum(floor - sole_heights(feet), 0)
+    return feet
+
+
+def _swing_path(wished: Floats, before: Floats, foot: int, lifts_off: bool, lands: bool) -> Floats:
+    """The wished swing about the standing foot, bent to leave from `before` and to land flat."""
+    standing = before[1 - foot, PLACEMENT]
+    path = moved(wished[:, foot], wished[:, 1 - foot][:, PLACEMENT], standing)
+    path[:, 2] -= sole_heights(wished[:, 1 - foot])
+    progress = eased(np.linspace(0, 1, len(path)))[:, None]
+    landing = np.zeros(6)
+    landing[PLACEMENT] = _beside(standing, path[-1, PLACEMENT], foot)
+    if lifts_off and np.linalg.norm(landing[:2] - before[foot, :2]) < SAME_PLACE_M:
+        landing = before[foot]
+    aside = path.copy()
+    aside[:, PLACEMENT] = _beside(standing, path[:, PLACEMENT], foot)
+    leaving = (before[foot] - aside[0]) * lifts_off
+    arriving = (landing - aside[-1]) * lands
+    return aside + (1 - progress) * leaving + progress * arriving
+
+
+def _clearance(planted: Flags) -> Floats:
+    """The least height of each sole, (frames, 2): it rises after lift-off and falls to landing."""
+    frames = np.arange(len(planted))[:, None]
+    since = frames - np.maximum.accumulate(np.where(planted, frames, -np.inf))
+    until = np.minimum.accumulate(np.where(planted, frames, np.inf)[::-1])[::-1] - frames
+    return CLEARANCE_M * eased(np.minimum(since, until) / frames_in(LIFT_OFF_S))
+
+
+def _heel_lift(wished: Floats, feet: Floats, planted: Flags) -> Floats:
+    """The pitch (frames, 2) of a rear foot that stands on its toes, as in a lunge."""
+    placements = feet[..., PLACEMENT]
+    behind = seen_from(placements, placements[:, ::-1])[..., 0]
+    rear = np.interp(behind, STAGGERED_M, (0, 1))
+    pitch = rear * np.maximum(wished[..., 4] - HEEL_PLAY_RAD, 0)
+    # The heel is down again by the time that either foot leaves the floor.
+    both = planted.all(axis=1)
+    settled = gaussian_filter1d(both.astype(float), frames_in(LIFT_OFF_S), mode="nearest")
+    return pitch * eased(2 * settled - 1)[:, None]

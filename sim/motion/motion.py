@@ -1,0 +1,102 @@
+"""A motion: what the humanoid wishes to do, and where its feet are while it does it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.interpolate import CubicSpline
+
+from ...capture import Floats
+from ..poses import PLACEMENT, moved
+
+Flags = NDArray[np.bool_]
+
+RATE = 60
+"""Frames a second of every motion."""
+SIDES = np.array([1.0, -1.0])
+"""The sign of y for the left foot, then the right."""
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    """A body that a link of the robot holds."""
+
+    link: str
+    body: str
+    pose_in_link: Floats
+    mass: float
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """Frames at `RATE`. A motion of one frame is a posture."""
+
+    coordinates: Floats
+    """(frames, 26)."""
+    feet: Floats
+    """(frames, 2, 6): x, y, z, roll, pitch and yaw of the middle of each sole's front edge.
+
+    A foot whose heel lifts turns about that edge, so only its pitch changes.
+    """
+    planted: Flags
+    """(frames, 2): which feet carry weight."""
+
+    def __len__(self) -> int:
+        return len(self.coordinates)
+
+    def __getitem__(self, frames: slice | NDArray[np.intp]) -> "Motion":
+        return Motion(self.coordinates[frames], self.feet[frames], self.planted[frames])
+
+    @property
+    def first(self) -> "Motion":
+        return self[:1]
+
+    @property
+    def last(self) -> "Motion":
+        return self[-1:]
+
+    @property
+    def footprints(self) -> Floats:
+        """Each foot's x, y and yaw in the first frame, (2, 3)."""
+        return self.feet[0][:, PLACEMENT]
+
+    def held(self, seconds: float) -> "Motion":
+        """The last frame, for that long."""
+        return self[np.full(frames_in(seconds), -1)]
+
+    def moved(self, origin: Floats, target: Floats) -> "Motion":
+        """The same motion elsewhere: what was at the placement `origin` is at `target`."""
+        coordinates, feet = (moved(a, origin, target) for a in (self.coordinates, self.feet))
+        return Motion(coordinates, feet, self.planted)
+
+
+def joined(motions: Sequence[Motion]) -> Motion:
+    return Motion(
+        np.concatenate([motion.coordinates for motion in motions]),
+        np.concatenate([motion.feet for motion in motions]),
+        np.concatenate([motion.planted for motion in motions]),
+    )
+
+
+def frames_in(seconds: float) -> int:
+    return round(seconds * RATE)
+
+
+def eased(share: ArrayLike) -> Floats:
+    """From 0 to 1 as `share` does, with the least jerk."""
+    t = np.clip(share, 0, 1)
+    return t**3 * (10 - 15 * t + 6 * t**2)
+
+
+def resampled(frames: Floats, count: int) -> Floats:
+    """`count` evenly spaced frames, from the first of `frames` to the last."""
+    if len(frames) == 1:
+        return np.repeat(frames, count, axis=0)
+    return CubicSpline(np.linspace(0, 1, len(frames)), frames)(np.linspace(0, 1, count))
+
+
+def runs(flags: Flags) -> list[slice]:
+    """The stretches in which `flags` holds."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return [slice(start, stop) for start, stop in edges.reshape(-1, 2).tolist()]

@@ -1,0 +1,102 @@
+"""Where the centre of mass must go for the feet to carry it: the linear inverted pendulum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from ...capture import Floats
+from ..world import GRAVITY
+from .motion import RATE
+
+PLAY_M = 0.02
+"""How far the planned centre of pressure may leave the line between the supports."""
+SMOOTHING_S = 0.06
+"""Moving the centre of pressure by a distance in this time costs as much as being that far off."""
+PENALTY = 8.0
+ITERATIONS = 25
+AT_REST = 1e10
+RECOVERY_S = 1.5
+
+
+@dataclass(frozen=True)
+class Support:
+    """A line on the floor for each frame, (frames, 2) at both ends. One foot gives a point."""
+
+    start: Floats
+    end: Floats
+
+    def nearest(self, points: Floats, play: float | Floats = 0.0) -> Floats:
+        """The points (frames, 2), each brought to within `play` of its frame's line."""
+        line = self.end - self.start
+        along = ((points - self.start) * line).sum(axis=1) / ((line**2).sum(axis=1) + 1e-12)
+        on_line = self.start + along.clip(0, 1)[:, None] * line
+        away = points - on_line
+        distance = np.hypot(away[:, 0], away[:, 1]) + 1e-12
+        return on_line + away * np.minimum(1, play / distance)[:, None]
+
+    def distance(self, points: Floats) -> Floats:
+        return np.linalg.norm(points - self.nearest(points), axis=1)
+
+
+def acceleration(path: Floats) -> Floats:
+    """Of a path (frames, ...) that starts and ends at rest."""
+    return np.diff(np.concatenate([path[:1], path, path[-1:]]), 2, axis=0) * RATE**2
+
+
+def centre_of_pressure(masses: Floats, positions: Floats) -> Floats:
+    """The zero-moment point (frames, 2) of masses (frames, n) at positions (frames, n, 3)."""
+    forces = masses[..., None] * (acceleration(positions) + np.array([0, 0, GRAVITY]))
+    moments = positions[..., :2] * forces[..., 2:] - positions[..., 2:] * forces[..., :2]
+    load = np.maximum(forces[..., 2:].sum(axis=1), 1e-6)
+    return moments.sum(axis=1) / load
+
+
+class Pendulum:
+    """Plans a path, from rest to rest, whose centre of pressure stays on the support.
+
+    The centre of pressure is `c − (height / g) c''`. Among the paths that keep it on the support,
+    the plan is the nearest to the wanted one, with the least hurry: a quadratic program, solved by
+    ADMM with one banded factorisation.
+    """
+
+    def __init__(self, wanted: Floats, support: Support) -> None:
+        """`wanted` is the centre of mass as the motion has it, (frames, 3)."""
+        count = len(wanted)
+        self._support, self._wanted = support, wanted[:, :2]
+        change = sparse.eye(count - 1, count, 1) - sparse.eye(count - 1, count)
+        bending = change.T @ change
+        self.pressure = sparse.eye(count) + sparse.diags(wanted[:, 2] / GRAVITY * RATE**2) @ bending
+        """Times a path, this gives its centre of pressure."""
+        self._transposed = self.pressure.T.tocsr()
+        self._hurry = (SMOOTHING_S * RATE) ** 2 * bending
+        self._weights = np.ones(count)
+        self._weights[[0, 1, -2, -1]] = AT_REST
+        on_pressure = self._hurry + (1 + PENALTY) * sparse.eye(count)
+        normal = sparse.diags(self._weights) + self._transposed @ on_pressure @ self.pressure
+        self._solve = splu(normal.tocsc(), permc_spec="NATURAL").solve
+        self._owed = np.zeros((count, 2))
+
+    def plan(self, start: Floats, load: Floats, rest: Floats) -> Floats:
+        """The path (frames, 2) from `start` (2,).
+
+        A load's weight moves the centre of pressure by `load`. All that the pendulum leaves out,
+        that weight and swinging limbs included, moves it by `rest`. Both are (frames, 2).
+        """
+        aim = self._support.nearest(self._wanted + load, PLAY_M / 2)
+        wanted = aim - load
+        wanted[:2], wanted[-2] = start, wanted[-1]
+        # To bring back a body that starts off the line, the pressure must go further out still.
+        off = self._support.distance(start + load[:1])[0]
+        play = np.maximum(PLAY_M, 2 * off * (1 - np.arange(len(aim)) / (RECOVERY_S * RATE)))
+        on_path = self._weights[:, None] * wanted
+        on_pressure = aim - (1 + PENALTY) * rest - self._hurry @ rest
+        path, allowed = wanted, aim
+        for _ in range(ITERATIONS):
+            pull = on_pressure + PENALTY * (allowed - self._owed)
+            path = self._solve(on_path + self._transposed @ pull)
+            pressure = self.pressure @ path + rest + self._owed
+            allowed = self._support.nearest(pressure, play)
+            self._owed = pressure - allowed
+        return path

@@ -1,0 +1,85 @@
+"""A way across the floor for the standing robot and what it carries."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...capture import Floats
+from ..failure import Failure
+from ..motion.motion import Load
+from ..poses import moved, wrapped
+from .search import find_path, is_free_along
+from .space import Space
+
+MARGIN_M = 0.12
+"""Room for the body's sway, and for feet that step ahead of it."""
+OPENING = 0.25
+RESOLUTION_M = 0.05
+DETOUR_M = 2.5
+AS_METRES = np.array([1, 1, 0.4])
+"""A turn moves an elbow or a load about this far for each radian."""
+SHUFFLE_M = 0.7
+"""A route shorter than this is walked sideways or backwards, without turning to face it."""
+TURNING_M = (0.25, 0.0, 0.6)
+"""Distances to try for turning into the route, and out of it."""
+
+
+def plan_route(
+    posture: Floats,
+    start: Floats,
+    goal: Floats,
+    space: Space,
+    load: Load | None,
+    rng: np.random.Generator,
+    margin: float = MARGIN_M,
+) -> Floats:
+    """Stances (waypoints, 3) for the robot, which has `posture` (26,) at the stance `start`."""
+    ends = straight_route(start, goal)
+    check = space.checker(moved(np.tile(posture, (2, 1)), start, ends), load, margin, OPENING)
+    ends = ends * AS_METRES
+    in_the_way: list[tuple[str, str]] = []
+
+    def is_free(state: Floats) -> bool:
+        apart = state - ends
+        apart[:, 2] = wrapped(apart[:, 2] / AS_METRES[2]) * AS_METRES[2]
+        pair = check(moved(posture, start, state / AS_METRES), np.linalg.norm(apart, axis=1))
+        if pair and not in_the_way:
+            in_the_way.append(pair)
+        return pair is None
+
+    room = np.array([DETOUR_M, DETOUR_M, np.pi * AS_METRES[2]])
+    bounds = np.array([ends.min(axis=0) - room, ends.max(axis=0) + room])
+    waypoints = find_path(ends, bounds, is_free, RESOLUTION_M, rng)
+    if waypoints is None:
+        place = f"({goal[0]:.2f}, {goal[1]:.2f})"
+        reason = f"found no way to walk to {place} past {in_the_way[0][1]}"
+        raise Failure("no_path", reason, in_the_way[0])
+    route = waypoints / AS_METRES
+    free = (
+        r for r in _facing_forward(route) if is_free_along(r * AS_METRES, is_free, RESOLUTION_M)
+    )
+    return next(free, route)
+
+
+def straight_route(start: Floats, goal: Floats) -> Floats:
+    """The two ends, with the goal's yaw taken the short way round."""
+    return np.array([start, [*goal[:2], start[2] + wrapped(goal[2] - start[2])]])
+
+
+def _facing_forward(route: Floats) -> Iterator[Floats]:
+    """The same track, walked facing along it, which is much quicker than sidestepping."""
+    lengths = np.linalg.norm(np.diff(route[:, :2], axis=0), axis=1)
+    along = np.concatenate([[0], lengths.cumsum()])
+    if along[-1] < SHUFFLE_M:
+        return
+    for turning in TURNING_M:
+        count = int((along[-1] - 2 * turning) / (4 * RESOLUTION_M))
+        if count < 1:
+            continue
+        at = np.linspace(turning, along[-1] - turning, count + 1)
+        track = np.column_stack([np.interp(at, along, route[:, axis]) for axis in range(2)])
+        ahead = np.gradient(track, axis=0)
+        middle = np.column_stack([track, np.arctan2(ahead[:, 1], ahead[:, 0])])
+        facing = np.vstack([route[0], middle, route[-1]])
+        facing[:, 2] = np.unwrap(facing[:, 2])
+        yield facing

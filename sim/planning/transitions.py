@@ -1,0 +1,86 @@
+"""A collision-free way from one posture to another, with at least one foot staying down."""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...capture import Floats
+from ...robots import HUMANOID
+from ..failure import Failure
+from ..motion.balance import settled
+from ..motion.blending import ARM_LIMITS, between, blended, duration_of
+from ..motion.body import ARMS
+from ..motion.motion import RATE, Load, Motion, eased, frames_in, resampled
+from .search import find_path, is_free_along
+from .space import Space
+
+MARGIN_M = 0.03
+OPENING_M_PER_RAD = 0.03
+RESOLUTION_RAD = 0.07
+BODY_FRAMES = 25
+"""Balanced postures of the legs and trunk, from start to end, that the search moves along."""
+DETOUR_RAD = 1.3
+"""How far an arm joint may go outside the range between its ends."""
+CORNER_SMOOTHING = (0.08, 0.04, 0.02)
+"""Widths, as shares of the duration, to round corners by: the widest that stays free is used."""
+
+
+def plan_transition(
+    start: Motion, end: Motion, space: Space, load: Load | None, rng: np.random.Generator
+) -> Motion:
+    """The frames after `start`, up to `end`.
+
+    The legs and trunk stay on the direct, balanced way between the two postures. The search is
+    over their progress along it and the 8 arm joints, so every state that it tries is balanced.
+    """
+    progress = np.linspace(0, 1, BODY_FRAMES)
+    body = settled(blended(start, end, progress), load=load).coordinates
+    body = resampled(body, 8 * BODY_FRAMES)
+    length = max(float(np.linalg.norm(np.delete(body[-1] - body[0], ARMS))), RESOLUTION_RAD)
+    ends = np.column_stack([[0, length], body[[0, -1]][:, ARMS]])
+    ends[:, 1:] = start.coordinates[0, ARMS], end.coordinates[0, ARMS]
+
+    def posture(state: Floats) -> Floats:
+        coordinates = body[round(state[0] / length * (len(body) - 1))].copy()
+        coordinates[ARMS] = state[1:]
+        return coordinates
+
+    check = space.checker(np.array([posture(e) for e in ends]), load, MARGIN_M, OPENING_M_PER_RAD)
+    in_the_way: list[tuple[str, str]] = []
+
+    def is_free(state: Floats) -> bool:
+        pair = check(posture(state), np.linalg.norm(ends - state, axis=1))
+        if pair and not in_the_way:
+            in_the_way.append(pair)
+        return pair is None
+
+    bounds = np.array([ends.min(axis=0) - DETOUR_RAD, ends.max(axis=0) + DETOUR_RAD])
+    bounds = bounds.clip([0, *HUMANOID.lower[ARMS]], [length, *HUMANOID.upper[ARMS]])
+    waypoints = find_path(ends, bounds, is_free, RESOLUTION_RAD, rng)
+    if waypoints is None:
+        own, other = in_the_way[0]
+        raise Failure("no_path", f"found no way to move {own} past {other}", (own, other))
+    if len(waypoints) == 2:
+        return between(start, end)
+    seconds = duration_of(end.coordinates[0] - start.coordinates[0])
+    options = (_timed(waypoints, width, seconds) for width in CORNER_SMOOTHING)
+    free = (states for states in options if is_free_along(states[::4], is_free, RESOLUTION_RAD))
+    states = next(free, _timed(waypoints, CORNER_SMOOTHING[-1] / 2, seconds))
+    motion = blended(start, end, (states[1:, 0] / length).round(9).clip(0, 1))
+    motion.coordinates[:, ARMS] = states[1:, 1:]
+    return motion
+
+
+def _timed(waypoints: Floats, smoothing: float, least_seconds: float) -> Floats:
+    """Frames along the waypoints, with rounded corners, as quick as the limits allow."""
+    along = np.concatenate([[0], np.linalg.norm(np.diff(waypoints, axis=0), axis=1).cumsum()])
+    # The path is traced over one second, with rests at both ends for the filter to run into.
+    times = np.linspace(-3 * smoothing, 1 + 3 * smoothing, 4 * RATE)
+    step = times[1] - times[0]
+    states = np.column_stack([np.interp(eased(times), along / along[-1], w) for w in waypoints.T])
+    states = gaussian_filter1d(states, smoothing / step, axis=0, mode="nearest", truncate=3)
+    speed = abs(np.diff(states, axis=0)).max() / step
+    acceleration = abs(np.diff(states, 2, axis=0)).max() / step**2
+    stretch = max(speed / ARM_LIMITS[0], np.sqrt(acceleration / ARM_LIMITS[1]), least_seconds)
+    frames = resampled(states, frames_in(stretch * np.ptp(times)) + 1)
+    frames[[0, -1]] = waypoints[[0, -1]]
+    return frames

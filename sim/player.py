@@ -1,0 +1,70 @@
+"""Plays motions in physics, records what happens, and stops at a fall or a collision."""
+
+from collections.abc import Callable
+from math import hypot
+
+import numpy as np
+
+from ..capture import Floats
+from ..robots import LINKS
+from .contact_rules import KNEES, ContactRules
+from .control import Controller, step_targets
+from .failure import Failure
+from .motion.motion import Motion
+from .world import FLOOR, ROBOT
+
+FALLEN_TILT_RAD = 0.6
+"""From the wanted lean. Nothing that the ankles can do brings the robot back from there."""
+MOST_SLIP_M = 0.005
+SLIP_FRAMES = 12
+"""A load may be further than that from its place in the hand for this long, as it is taken up."""
+
+
+class Player:
+    def __init__(self, rules: ContactRules, feedback: bool = True) -> None:
+        self._rules, self._world = rules, rules.world
+        self._controller = Controller(self._world, feedback)
+        self._slipping = 0
+        self.watchers: list[Callable[[], None]] = []
+        """Called after each frame."""
+        self.measured = [self._world.robot.coordinates()]
+        """The coordinates at every frame so far. The yaw does not wrap."""
+        self.frame = 0
+        """Of the motion being played."""
+
+    def play(self, motion: Motion) -> Floats:
+        """The measured coordinates for each frame of `motion`, whose first frame is now."""
+        targets, speeds = step_targets(motion.coordinates)
+        step = self._controller.step
+        for frame, planted in enumerate(motion.planted[:-1].tolist()):
+            for wanted, speed in zip(targets[frame].tolist(), speeds[frame].tolist(), strict=True):
+                step(wanted, speed, planted)
+            self.frame = frame + 1
+            self._record()
+            for watcher in self.watchers:
+                watcher()
+            self._judge()
+        return np.array(self.measured[-len(motion) :])
+
+    def _record(self) -> None:
+        coordinates = self._world.robot.coordinates()
+        coordinates[5] += 2 * np.pi * round((self.measured[-1][5] - coordinates[5]) / (2 * np.pi))
+        self.measured.append(coordinates)
+
+    def _judge(self) -> None:
+        world, load = self._world, self._rules.load
+        if hypot(*self._controller.tilt_error) > FALLEN_TILT_RAD:
+            raise Failure("fell", "the robot toppled over", (ROBOT, FLOOR))
+        for own, other in world.contacts(ROBOT) + (world.contacts(load.body) if load else []):
+            # People touch themselves, and a lunge may rest a knee on the floor.
+            if other in LINKS or (other == FLOOR and own in KNEES):
+                continue
+            if not self._rules.allows(own, other, load):
+                kind = "fell" if other == FLOOR and own in LINKS else "collision"
+                raise Failure(kind, f"{own} hit {other}", (own, other))
+        if load and world.parent(load.body):
+            slip = world.slip(load.body)
+            self._slipping = self._slipping + 1 if slip > MOST_SLIP_M else 0
+            if self._slipping > SLIP_FRAMES:
+                reason = f"{load.body} slipped {1000 * slip:.0f} mm in the hand"
+                raise Failure("task", reason, (load.link, load.body))

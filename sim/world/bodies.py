@@ -1,0 +1,94 @@
+"""A layout's bodies, built in PyBullet."""
+
+import numpy as np
+
+from ...capture import Floats
+from ...scenes import Body, Part
+from .client import Client, pybullet, to_bullet
+
+FRICTION = 1.0
+FIXED_GROUP = 2
+"""Bullet's collision group for what never moves. Its members are not tested against each other."""
+FLOOR_HALF_WIDTH_M = 30.0
+TILE_M = 0.5
+TILES = 24
+
+
+def add_floor(client: Client) -> int:
+    """A slab whose top is z = 0, drawn as tiles so that steps and slips show."""
+    extents = [FLOOR_HALF_WIDTH_M, FLOOR_HALF_WIDTH_M, 0.5]
+    slab = client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=extents)
+    floor = client.createMultiBody(0, slab, _tiles(client, 0, 0.86), [0, 0, -0.5])
+    client.createMultiBody(0, -1, _tiles(client, 1, 0.78), [0, 0, -0.5])
+    client.changeDynamics(floor, -1, lateralFriction=FRICTION)
+    return floor
+
+
+def _tiles(client: Client, parity: int, grey: float) -> int:
+    cells = np.argwhere(np.indices((TILES, TILES)).sum(axis=0) % 2 == parity) - TILES / 2
+    corners = (cells[:, None] + [[0, 0], [1, 0], [1, 1], [0, 1]]).reshape(-1, 2) * TILE_M
+    vertices = np.column_stack([corners, np.full(len(corners), 0.5)])
+    indices = 4 * np.arange(len(cells))[:, None] + [0, 1, 2, 0, 2, 3]
+    return client.createVisualShape(
+        pybullet.GEOM_MESH,
+        vertices=vertices.tolist(),
+        indices=indices.ravel().tolist(),
+        normals=[[0, 0, 1]] * len(vertices),
+        rgbaColor=[grey, grey, grey + 0.02, 1],
+    )
+
+
+def add_body(client: Client, body: Body, drawn: bool) -> int:
+    """The body's mass sits in a shapeless base at its origin, and each part is a fixed link."""
+    count = len(body.parts)
+    position, orientation = to_bullet(body.pose)
+    placements = [to_bullet(part.pose) for part in body.parts]
+    handle = client.createMultiBody(
+        baseMass=body.mass,
+        basePosition=position,
+        baseOrientation=orientation,
+        linkMasses=[0] * count,
+        linkCollisionShapeIndices=[_solid(client, p) if p.solid else -1 for p in body.parts],
+        linkVisualShapeIndices=[_picture(client, p) if drawn else -1 for p in body.parts],
+        linkPositions=[position for position, _ in placements],
+        linkOrientations=[orientation for _, orientation in placements],
+        linkInertialFramePositions=[[0, 0, 0]] * count,
+        linkInertialFrameOrientations=[[0, 0, 0, 1]] * count,
+        linkParentIndices=[0] * count,
+        linkJointTypes=[pybullet.JOINT_FIXED] * count,
+        linkJointAxis=[[0, 0, 1]] * count,
+    )
+    if body.mass:
+        client.changeDynamics(handle, -1, localInertiaDiagonal=_inertia(body).tolist())
+    for link in range(count):
+        client.changeDynamics(handle, link, lateralFriction=FRICTION)
+        if not body.mass:
+            client.setCollisionFilterGroupMask(handle, link, FIXED_GROUP, ~FIXED_GROUP)
+    return handle
+
+
+def _inertia(body: Body) -> Floats:
+    """That of a solid box round the parts."""
+    squares = (np.ptp(body.vertices, axis=0) / 2) ** 2
+    return body.mass * (squares.sum() - squares) / 3
+
+
+def _solid(client: Client, part: Part) -> int:
+    half = (part.size / 2).tolist()
+    if part.shape == "box":
+        return client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half)
+    if part.shape == "sphere":
+        return client.createCollisionShape(pybullet.GEOM_SPHERE, radius=half[0])
+    hull = part.mesh.convex_hull.vertices.tolist()
+    return client.createCollisionShape(pybullet.GEOM_MESH, vertices=hull)
+
+
+def _picture(client: Client, part: Part) -> int:
+    """A vertex for each corner of each face keeps the edges sharp."""
+    return client.createVisualShape(
+        pybullet.GEOM_MESH,
+        vertices=part.mesh.triangles.reshape(-1, 3).tolist(),
+        indices=list(range(3 * len(part.mesh.faces))),
+        normals=np.repeat(part.mesh.face_normals, 3, axis=0).tolist(),
+        rgbaColor=list(part.colour),
+    )

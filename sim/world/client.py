@@ -1,0 +1,81 @@
+"""One connection to PyBullet, without its banners."""
+
+import ctypes
+import importlib
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ...capture import Floats, InputError
+from ..poses import pose_of
+
+_SILENCING = RLock()
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Discard what C code prints, so that a command's output holds only its own words."""
+    with _SILENCING, open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        sys.stdout.flush()
+        sys.stderr.flush()
+        saved = {stream: os.dup(stream) for stream in (1, 2)}
+        for stream in saved:
+            os.dup2(nowhere.fileno(), stream)
+        try:
+            yield
+        finally:
+            (ctypes.CDLL("ucrtbase") if os.name == "nt" else ctypes.CDLL(None)).fflush(None)
+            for stream, copy in saved.items():
+                os.dup2(copy, stream)
+                os.close(copy)
+
+
+with silenced():
+    pybullet: Any = importlib.import_module("pybullet")
+
+
+def require_display() -> None:
+    """Refuse to open a window where that would fail: PyBullet then ends the whole process."""
+    trial = [sys.executable, "-c", "import pybullet; pybullet.connect(pybullet.GUI)"]
+    if subprocess.run(trial, capture_output=True, check=False).returncode:
+        raise InputError("cannot open a window: no display with OpenGL; record a video instead")
+
+
+class Client:
+    """PyBullet's functions, bound to one simulation of its own."""
+
+    def __init__(self, gui: bool) -> None:
+        if gui:
+            require_display()
+        with silenced():
+            self._id = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
+        self._open = True
+
+    def __getattr__(self, name: str) -> Any:  # noqa: ANN401
+        function = partial(getattr(pybullet, name), physicsClientId=self._id)
+        setattr(self, name, function)
+        return function
+
+    def close(self) -> None:
+        if self._open:
+            with silenced():
+                self.disconnect()
+            # PyBullet gives a freed id to the next connection: never use it again.
+            self.__dict__ = {"_id": -1, "_open": False}
+
+
+def to_bullet(pose: Floats) -> tuple[list[float], list[float]]:
+    """A pose's position and quaternion (x, y, z, w)."""
+    return pose[:3, 3].tolist(), Rotation.from_matrix(pose[:3, :3]).as_quat().tolist()
+
+
+def from_bullet(position: Sequence[float], quaternion: Sequence[float]) -> Floats:
+    return pose_of(position, np.reshape(pybullet.getMatrixFromQuaternion(quaternion), (3, 3)))
