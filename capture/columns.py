@@ -106,7 +106,7 @@ class Converter:
 
     def update(self, values: Floats, lines: Sequence[int]) -> Floats:
         if (doubtful := np.abs(values) > self._limits).any():
-            row, index = np.argwhere(doubtful)[0]
+            row, index = map(int, np.argwhere(doubtful)[0])
             raise InputError(f"line {lines[row]}: {self._doubt(index, values[row, index])}")
         frames = values * self._scales
         if len(self._angles):

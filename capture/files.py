@@ -9,6 +9,7 @@ import numpy as np
 from .errors import InputError, PathLike, naming
 from .formats import amc, bvh, c3d, c3d_writer, mot, motive, qualisys, table, trc, vicon
 from .formats.c3d_parameters import KEY
+from .limits import MAX_FILE_BYTES
 from .markers import check_stated_unit, only_subject
 from .options import Options
 from .recording import Recording
@@ -78,6 +79,8 @@ def write(recording: Recording, path: PathLike) -> None:
 
 def format_of(path: Path) -> str:
     """The format that a file's opening shows, which its suffix must not contradict."""
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"it is larger than the limit of {MAX_FILE_BYTES / 1e9:g} GB")
     with path.open("rb") as file:
         opening = file.read(16384)
     found, named = _format_in(opening), _SUFFIXES.get(path.suffix.lower())

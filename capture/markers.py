@@ -48,7 +48,7 @@ def marker_recording(
     triples = table.frames.reshape(count, len(names), 3)
     lost = np.isnan(triples[..., 0] + triples[..., 1] + triples[..., 2])
     # Of two markers with one name, the first that was ever seen keeps it.
-    order = np.argsort(lost.all(axis=0), kind="stable").tolist()
+    order: list[int] = np.argsort(lost.all(axis=0), kind="stable").tolist()
     named = dict(zip(order, unique(names[i] or f"*{i + 1}" for i in order), strict=True))
     kinds = kinds or [POINT] * len(names)
     points, angles, others = (

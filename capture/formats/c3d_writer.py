@@ -67,4 +67,6 @@ def _groups(
         "ACTUAL_END_FIELD": [last & MAX_WORD, last >> 16],
     }
     groups = {"POINT": point, "ANALOG": analog, "FORCE_PLATFORM": {"USED": [0]}, "TRIAL": trial}
-    return groups | ({"KINEME": {"CHANNELS": angles}} if angles else {})
+    if angles:
+        groups["KINEME"] = {"CHANNELS": angles}
+    return groups

@@ -76,7 +76,7 @@ def _open(lines: Iterable[str], options: Options, subject: str | None) -> TimedR
 
 def _is_header(row: Row) -> bool:
     words = row.words
-    if len(words) < 2 or any(to_number(word.replace(":", "")) is not None for word in words[:2]):
+    if len(words) < 2 or any(to_number(word.replace(":", "")) is not None for word in words):
         return False
     columns = [parse_heading(word) for word in words]
     if any(column.kind in (TIME, FRAME) for column in columns):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kineme.capture import InputError, Recording, limits, read, write
+from kineme.capture import InputError, Recording, files, limits, read, write
 
 SAMPLES = {
     "a.bvh": "HIERARCHY\nROOT a\n{\nOFFSET 0 1 0\nCHANNELS 2 Xposition Zrotation\nEnd Site\n{\n"
@@ -133,6 +133,11 @@ def test_a_missing_file_and_a_folder(tmp_path, refusal):
 def test_input_past_a_limit(saved, refusal, monkeypatch, name, limit):
     monkeypatch.setattr(limits, limit, 3)
     assert "past the limit of 3" in refusal(saved(name, SAMPLES[name]))
+
+
+def test_a_file_past_the_size_limit(saved, refusal, monkeypatch):
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 10)
+    assert "larger than the limit" in refusal(saved("a.bvh", SAMPLES["a.bvh"]))
 
 
 def test_start_and_end_keep_the_files_own_numbering(saved, refusal):

@@ -29,7 +29,9 @@ HABITS = {
     "spaces": lambda text: text.replace(",", "  "),
     "bom": lambda text: "\ufeff" + text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
-    "title": lambda text: "Time trial of the knee, day 2\nTime,10:30\nsep=,\n\n" + text,
+    "title": lambda text: (
+        "Time trial of the knee, day 2\nDate,2024-01-01,Time,10:30\nsep=,\n\n" + text
+    ),
     "blank rows": lambda text: text.replace("\n", "\n\n,,,,\n"),
     "capitals": str.upper,
     "words": lambda text: text.replace("_", " ").title(),
@@ -131,6 +133,11 @@ def test_an_angle_that_wraps_does_not_jump(saved):
     wrapped = np.degrees((angle + np.pi) % (2 * np.pi) - np.pi)
     path = saved("take.csv", table(values=wrapped[:, None], header="time,a"))
     assert_allclose(read(path, units="deg").frames[:, 0], angle)
+
+
+def test_a_large_channel_that_steps_by_about_a_turn_is_left_alone(saved):
+    path = saved("take.csv", "time,grip\n0,20\n0.1,26\n")
+    assert read(path, units="rad").frames.tolist() == [[20], [26]]
 
 
 def test_a_robot_that_walks_and_turns_far_reads_back_as_written(tmp_path):
