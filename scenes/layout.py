@@ -37,13 +37,11 @@ class Group:
     spec: GroupSpec
     bodies: tuple[Body, ...]
 
-    def footprint(self) -> Floats:
-        """The corners of the patch of floor that it claims, (4, 3)."""
-        points = [moved(body.pose, body.vertices)[:, :2] for body in self.bodies]
-        if self.spec.keep_clear:
-            points.append(np.transpose(self.spec.keep_clear))
-        stacked = np.vstack(points)
-        return _corners(np.transpose([stacked.min(axis=0), stacked.max(axis=0)]))
+    def patches(self) -> Floats:
+        """Two rectangles' corners, (2, 4, 3): the floor under it, and the floor that it needs."""
+        points = np.vstack([moved(body.pose, body.vertices)[:, :2] for body in self.bodies])
+        under = np.transpose([points.min(axis=0), points.max(axis=0)])
+        return np.array([_corners(under), _corners(np.array(self.spec.keep_clear or under))])
 
 
 def draw_layout(
@@ -82,19 +80,25 @@ def _draw_pose(spec: Placement, rng: np.random.Generator) -> Floats:
 def _place(groups: Sequence[Group], robot: Floats, rng: np.random.Generator) -> list[Floats]:
     """The groups' poses, as far as the first one that finds no room."""
     poses: list[Floats] = []
-    taken = [moved(robot, _corners(np.array(ROBOT_FOOTPRINT)))]
+    standing = moved(robot, _corners(np.array(ROBOT_FOOTPRINT)))
+    taken: list[Floats] = []
     for group in groups:
-        footprint = group.footprint()
+        patches, gap = group.patches(), group.spec.gap
         for _ in range(DRAWS_PER_GROUP):
             pose = _draw_pose(group.spec, rng)
-            patch = moved(pose, footprint)
-            if all(_gap(patch, other) >= group.spec.gap for other in taken):
+            own = moved(pose, patches)
+            if _gap(own[0], standing) >= gap and all(_apart(own, other, gap) for other in taken):
                 break
         else:
             return poses
         poses.append(pose)
-        taken.append(patch)
+        taken.append(own)
     return poses
+
+
+def _apart(a: Floats, b: Floats, gap: float) -> bool:
+    """Two groups may need the same floor, but neither may stand on what the other needs."""
+    return _gap(a[0], b[0]) >= gap and min(_gap(a[0], b[1]), _gap(a[1], b[0])) >= 0
 
 
 def _corners(ranges: Floats) -> Floats:

@@ -3,7 +3,7 @@ extends: wheel
 start: {position: [-0.6, 0.3, 0], shift: [0.15, 0.3, 0], turn: 0.5}
 groups:
   car: {shift: [0.1, 0.1, 0.1], turn: 0.35}
-  table: {position: [0.2, 0.3, 0], distance: [1.6, 2.8], turn: 3.14, gap: 0.1}
+  table: {position: [0.2, 0.3, 0], distance: [1.6, 2.8], turn: 3.14, gap: 0.3}
   crate:
     count: 3
     position: [0, 0.3, 0]

@@ -6,27 +6,26 @@ groups:
     position: [1.0, 0, 1.05]
     shift: [0.03, 0.03, 0.03]
     turn: 0.05
-    gap: 0
-    keep_clear: [[-0.95, 0], [-0.7, 1.0]]
+    keep_clear: [[-1.3, 0], [-0.6, 1.1]]
     places:
       hub:
         kind: hub
         accepts: wheel
-        seat: [-0.025, 0, 0]
+        seat: [-0.018, 0, 0]
         placed_within: {metres: 0.035, radians: 0.15, straight_for: 0.05}
         freed_when: {empty: [stud1, stud2, stud3]}
       stud1: &stud
         kind: stud
-        position: [-0.062, -0.035, 0.0606]
+        position: [-0.055, -0.035, 0.0606]
         accepts: nut
         seat: [-0.04, 0, 0]
         placed_within: {metres: 0.03}
         freed_when: {turned_s: 1.5, tool_within: 0.03}
-      stud2: {<<: *stud, position: [-0.062, -0.035, -0.0606]}
-      stud3: {<<: *stud, position: [-0.062, 0.07, 0]}
-      tray1: {accepts: nut, position: [-0.1, 0.47, -0.029]}
+      stud2: {<<: *stud, position: [-0.055, -0.035, -0.0606]}
+      stud3: {<<: *stud, position: [-0.055, 0.07, 0]}
+      tray1: {accepts: nut, position: [-0.1, 0.46, -0.029]}
       tray2: {accepts: nut, position: [-0.1, 0.54, -0.029]}
-      tray3: {accepts: nut, position: [-0.1, 0.61, -0.029]}
+      tray3: {accepts: nut, position: [-0.1, 0.62, -0.029]}
     bodies:
       car:
         colour: [0.72, 0.13, 0.12]
@@ -37,7 +36,7 @@ groups:
           - {box: [1.2, 1.6, 0.42], position: [0.75, -1.3, 0.685], colour: [0.3, 0.42, 0.52]}
           - {box: [1.24, 1.64, 0.04], position: [0.75, -1.3, 0.915]}
           - cylinder: {radius: 0.29, length: 0.12, axis: x}
-            position: [-0.025, -1.95, 0]
+            position: [-0.018, -1.95, 0]
             colour: [0.13, 0.13, 0.14]
       lift:
         colour: [0.2, 0.35, 0.65]
@@ -46,16 +45,16 @@ groups:
           - {box: [0.3, 0.5, 1.1], position: [0.8, -1.0, -0.7]}
       tray:
         colour: [0.85, 0.85, 0.82]
-        parts: [{box: [0.29, 0.22, 0.01], position: [0.005, 0.54, -0.05]}]
+        parts: [{box: [0.29, 0.24, 0.01], position: [0.005, 0.54, -0.05]}]
       axle:
         colour: [0.55, 0.56, 0.58]
         fits_into: [wheel, nut]
         parts:
           - {cylinder: {radius: 0.04, length: 0.2, axis: x}, position: [0.05, 0, 0]}
-          - {cylinder: {radius: 0.1, length: 0.03, axis: x}, position: [-0.055, 0, 0]}
-          - &bolt {cylinder: {radius: 0.006, length: 0.035, axis: x}, position: [-0.087, -0.035, 0.0606]}
-          - {<<: *bolt, position: [-0.087, -0.035, -0.0606]}
-          - {<<: *bolt, position: [-0.087, 0.07, 0]}
+          - {cylinder: {radius: 0.1, length: 0.03, axis: x}, position: [-0.048, 0, 0]}
+          - &bolt {cylinder: {radius: 0.006, length: 0.035, axis: x}, position: [-0.08, -0.035, 0.0606]}
+          - {<<: *bolt, position: [-0.08, -0.035, -0.0606]}
+          - {<<: *bolt, position: [-0.08, 0.07, 0]}
       tire: &wheel
         kind: wheel
         mass: 5
@@ -77,12 +76,11 @@ groups:
       nut3: {<<: *nut, attached_to: stud3}
 
   table:
-    position: [-0.1, 1.85, 0]
+    position: [-0.3, 1.75, 0]
     yaw: 1.57
     shift: [0.05, 0.05, 0]
     turn: 0.05
-    gap: 0
-    keep_clear: [[-0.95, 0], [-0.7, 1.2]]
+    keep_clear: [[-1.2, 0], [-0.8, 1.35]]
     places:
       rack1: {accepts: wheel, position: [0, 0.36, 0.9975], placed_within: {metres: 0.06, radians: 0.3}}
       rack2: {accepts: wheel, position: [0, -0.36, 0.9975], placed_within: {metres: 0.06, radians: 0.3}}
@@ -116,8 +114,8 @@ task:
       hand: takes
       script:
         - {hand: [-0.28, 0.31, 0.16]}
-        - {hand: [-0.087, 0.24, 0], seconds: 0.9}
-        - {hand: [-0.087, 0.24, 0], seconds: 0.4, grip: true}
+        - {hand: [-0.08, 0.24, 0], seconds: 0.9}
+        - {hand: [-0.08, 0.24, 0], seconds: 0.4, grip: true}
         - {hand: [-0.2, 0.24, 0.02], seconds: 0.9}
         - {hand: [-0.4, 0.25, -0.1], seconds: 0.9}
     hang:
@@ -126,8 +124,8 @@ task:
       script:
         - {hand: [-0.4, 0.22, -0.12]}
         - {hand: [-0.2, 0.24, 0], seconds: 1.0}
-        - {hand: [-0.087, 0.24, 0], seconds: 1.0}
-        - {hand: [-0.087, 0.24, 0], seconds: 0.4, grip: true}
+        - {hand: [-0.08, 0.24, 0], seconds: 1.0}
+        - {hand: [-0.08, 0.24, 0], seconds: 0.4, grip: true}
         - {hand: [-0.26, 0.29, 0.06], seconds: 0.7}
     screw:
       at: stud

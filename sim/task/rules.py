@@ -138,7 +138,7 @@ class Rules:
         tip = self._offset(TOOL, place)[:3, 3]
         rule = place.spec.freed_when
         centred = rule is not None and np.linalg.norm(tip[1:]) <= rule.tool_within
-        return bool(centred) and self._world.distance(TOOL, name) <= CONTACT_M
+        return bool(centred) and abs(self._world.distance(TOOL, name)) <= CONTACT_M
 
     def _hold(self, place: Place, name: str) -> None:
         self._world.attach(name, FLOOR)

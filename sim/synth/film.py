@@ -1,0 +1,29 @@
+"""A video of a demonstration."""
+
+from contextlib import closing
+
+import numpy as np
+
+from ..motion.motion import RATE
+from ..video import Film
+from ..world import World
+from .acting import Demonstration
+
+
+def film(demonstration: Demonstration) -> bytes:
+    """An MP4 file's content. Everything is posed as acted: no physics runs."""
+    coordinates = demonstration.coordinates
+    times = np.arange(0, coordinates.duration, 1 / RATE)
+    frames = np.minimum(times * coordinates.rate, len(coordinates.frames) - 1).round().astype(int)
+    with World() as world:
+        world.reset(demonstration.layout.bodies, coordinates.frames[0])
+        with closing(Film(world)) as video:
+            for time, frame in zip(times, frames, strict=True):
+                world.robot.place(coordinates.frames[frame])
+                for name, poses in demonstration.object_poses.items():
+                    world.place(name, poses[frame])
+                doing = (
+                    span.label for span in demonstration.truth if span.start <= time < span.end
+                )
+                video.shoot(next(doing, ""))
+            return video.finish()

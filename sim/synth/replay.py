@@ -1,0 +1,96 @@
+"""A captured demonstration, acted out in a scene and recorded again through virtual markers."""
+
+import os
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...capture import Floats, Recording
+from ...learner.narrated.objects import hand_markers, key_of, seen_points
+from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy
+from ...robots import BodyMap, Person, is_whole_body, retarget, virtual_markers
+from ...scenes import Layout, Place, Scene, load_scene, moved
+from ..motion.motion import RATE
+from ..poses import angles_of, placed, pose_of, rotation_of
+from ..poses import moved as moved_coordinates
+from .acting import WORKING_POINT, Demonstration, act_out
+
+FOLLOWING_S = 0.5
+"""The feet follow the hand's path, smoothed by this much."""
+WORKING_HEIGHT_M = 1.0
+SAME_SPOT_M = 0.02
+"""Markers must be further apart than this, seen from above, to show which way the room faces."""
+
+
+def replay(
+    recording: Recording,
+    scene: str | os.PathLike[str] | Scene = "floor",
+    hand: str | None = None,
+    mapping: BodyMap | None = None,
+) -> Demonstration:
+    """The objects move as recorded and the humanoid follows the hand, on the recording's clock.
+
+    The recording is shifted and turned so that its markers lie on the scene's places of the same
+    names. A whole body that handles none of the scene's objects is retargeted instead.
+    """
+    layout = load_scene(scene).layout()
+    points = seen_points(recording)
+    named = {key_of(point): point for point in points}
+    places = {named[key_of(n)]: place for n, place in layout.places.items() if key_of(n) in named}
+    objects = {name: named[key_of(name)] for name in layout.objects if key_of(name) in named}
+    if not (places or objects or hand) and is_whole_body(
+        recording.channels, mapping, recording.parents
+    ):
+        return _whole_body(retarget(recording, mapping), layout)
+    hands = hand_markers(points, hand, recording.source)
+    tracks = {point: _track(recording, point) for point in points}
+    hand_track = np.mean([tracks.pop(marker) for marker in hands], axis=0)
+    into_scene, heading = _alignment(hand_track, tracks, places, layout)
+    hand_track = moved(into_scene, hand_track)
+    tracks = {point: moved(into_scene, track) for point, track in tracks.items()}
+    coordinates, markers = act_out(hand_track, _stances(hand_track, heading), tracks, Person())
+    poses = {
+        name: pose_of(tracks[point], layout.objects[name].pose[:3, :3])
+        for name, point in objects.items()
+    }
+    return Demonstration(layout, coordinates, markers, poses)
+
+
+def _whole_body(coordinates: Recording, layout: Layout) -> Demonstration:
+    frames = moved_coordinates(coordinates.frames, np.zeros(3), np.array(layout.start))
+    coordinates = Recording.from_array(frames, coordinates.rate, coordinates.channels)
+    return Demonstration(layout, coordinates, virtual_markers(coordinates, Person()))
+
+
+def _track(recording: Recording, point: str) -> Floats:
+    """A marker without its gaps and jumps, (frames, 3) at `RATE`."""
+    track = tidy(recording.positions([point])[:, 0], recording.rate)
+    times = np.arange(max(round(recording.duration * RATE), 1)) / RATE
+    return interpolate(times, np.arange(len(track)) / RATE_HZ, track)
+
+
+def _alignment(
+    hand: Floats, tracks: dict[str, Floats], places: dict[str, Place], layout: Layout
+) -> tuple[Floats, float]:
+    """The pose that takes the recording into the scene, and the way that the person then faces."""
+    if not places:
+        heading = layout.start[2]
+        ahead = placed(np.array(layout.start), np.array([*WORKING_POINT, 0.0]))
+        shift = np.array([*ahead[:2], WORKING_HEIGHT_M]) - np.median(hand, axis=0)
+        return pose_of(shift, np.eye(3)), heading
+    recorded = np.array([np.median(tracks[point], axis=0) for point in places])
+    wanted = np.array([place.pose[:3, 3] for place in places.values()])
+    facing = next(iter(places.values())).pose[:3, :3]
+    middle = recorded.mean(axis=0)
+    if np.ptp(wanted[:, :2], axis=0).max() > SAME_SPOT_M:
+        turn = best_turn(recorded - middle, wanted - wanted.mean(axis=0))
+    else:
+        turn = best_turn((middle - hand.mean(axis=0))[None], facing[None, :, 0])
+    rotation = rotation_of([0, 0, turn])
+    return pose_of(wanted.mean(axis=0) - rotation @ middle, rotation), angles_of(facing)[2]
+
+
+def _stances(hand: Floats, heading: float) -> Floats:
+    beside = gaussian_filter1d(hand, FOLLOWING_S * RATE, axis=0, mode="nearest")
+    beside[:, 2] = heading
+    return placed(beside, np.array([*-WORKING_POINT, 0.0]))

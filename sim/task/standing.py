@@ -1,0 +1,122 @@
+"""Where to stand for a stroke, and the body's postures along it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ...capture import Floats
+from ...robots import HUMANOID, forward_kinematics
+from ..motion.body import SOLES, foot_poses, standing
+from ..motion.motion import RATE, Load
+from ..performer import Performer
+from ..poses import placed
+from .reach import TOOL, Soles, reach
+from .strokes import Stroke
+
+FIRM_WITHIN_M = (0.1, 0.3)
+"""The tool's rotation is kept within the first distance of the grip, and let go by the second."""
+LOOSE = 0.02
+LOAD_SMOOTHING_S = 0.2
+KEY_FRAMES = 14
+MOST_TIP_ERROR_M = 0.004
+MOST_TILT_RAD = 0.05
+MOST_LEAN_RAD = 0.3
+"""Sideways. A stance that needs more is a contortion."""
+MARGIN_M = 0.02
+EASIEST = np.array([-0.56, 0.26, 0.0])
+"""A stance, seen from the grip."""
+ALTERNATIVES = ((0, -0.08, 0.08, -0.16, -0.24), (0, 0.08, -0.08, 0.16, -0.16, 0.24), (0, 0.3, -0.3))
+METRES_PER_RAD = 0.4
+MOST_REACH_M = 1.1
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A stroke in the world, with what the hand holds before its grip changes or after."""
+
+    stroke: Stroke
+    rotation: Floats
+    """The tool's, at the grip."""
+    heading: float
+    aimed: bool
+    """Whether the tool's heading matters, besides its being level."""
+    load: Load
+    takes: bool
+
+    @property
+    def loads(self) -> list[Load | None]:
+        after = np.arange(len(self.stroke.tips)) >= self.stroke.grip
+        return [self.load if gripped == self.takes else None for gripped in after]
+
+    @property
+    def firmness(self) -> Floats:
+        tips = self.stroke.tips
+        away = np.linalg.norm(tips - tips[self.stroke.grip], axis=1)
+        firmness = np.interp(away, FIRM_WITHIN_M, (0, np.log(LOOSE)))
+        return np.exp(gaussian_filter1d(firmness, RATE * LOAD_SMOOTHING_S / 2, mode="nearest"))
+
+    def postures(self, feet: Floats, frames: Floats | slice = slice(None)) -> Floats:
+        """Coordinates (frames, 26) on the feet of the posture `feet`, (26,)."""
+        links = forward_kinematics(feet)
+        centres = np.array([links.position(sole) for sole in SOLES]) * [1, 1, 0]
+        soles = Soles(centres, foot_poses(feet[None])[0, :, 5])
+        tips, middle = self.stroke.tips, centres.mean(axis=0)
+        mass = np.array([load.mass if load else 0.0 for load in self.loads])
+        mass = gaussian_filter1d(mass, RATE * LOAD_SMOOTHING_S, mode="nearest")
+        arm = tips + self.rotation @ self.load.pose_in_link[:3, 3] - middle
+        over = middle - mass[:, None] / HUMANOID.mass.sum() * arm
+        firmness = self.firmness[frames]
+        aiming = firmness if self.aimed else LOOSE
+        return reach(
+            tips[frames], self.rotation, firmness, aiming, soles, balance_point=over[frames]
+        )
+
+    def fault(self, performer: Performer, feet: Floats) -> str | None:
+        """Why it cannot be done from there, judged at a few frames."""
+        count, grip = len(self.stroke.tips), self.stroke.grip
+        frames = np.union1d(np.linspace(0, count - 1, KEY_FRAMES).astype(int), [grip])
+        postures = self.postures(feet, frames)
+        links = forward_kinematics(postures)
+        errors = np.linalg.norm(links.position(TOOL) - self.stroke.tips[frames], axis=1)
+        turn = links.rotation(TOOL)[frames == grip][0] - self.rotation
+        tilt = np.linalg.norm(turn[:, : 3 if self.aimed else 1], axis=0).max()
+        lean = abs(postures[:, 3]).max()
+        if errors.max() > MOST_TIP_ERROR_M or tilt > MOST_TILT_RAD or lean > MOST_LEAN_RAD:
+            return "it is out of reach"
+        loads = self.loads
+        for frame, posture in zip(frames, postures, strict=True):
+            for own, other in performer.space.gaps(posture, loads[frame], MARGIN_M):
+                if loads[frame] or other != self.load.body:
+                    return f"{own} would hit {other}"
+        return None
+
+
+def choose_stance(performer: Performer, job: Job, shared_with: Floats) -> Floats | None:
+    """Where to walk to, or None to stay. `shared_with` (n, 3) are grips that will soon follow."""
+    grip = job.stroke.tips[job.stroke.grip]
+    within_reach = np.linalg.norm(grip[:2] - performer.stance[:2]) < MOST_REACH_M
+    if within_reach and not job.fault(performer, performer.coordinates):
+        return None
+    faults = []
+    for stance in _stances(grip, shared_with, job.heading):
+        upright = standing(stance).coordinates[0]
+        faults.append(job.fault(performer, upright))
+        if faults[-1] is None and performer.is_free(upright, None, MARGIN_M):
+            return stance
+    fault = next((f for f in faults if f), "there is no room")
+    reason = f"found nowhere to stand to handle {job.load.body}: {fault}"
+    performer.fail("no_path", reason, (job.load.body,))
+
+
+def _stances(grip: Floats, shared_with: Floats, heading: float) -> Iterator[Floats]:
+    """First the one that is easiest for all the grips together, then ever less easy ones."""
+    grips = np.vstack([grip, shared_with])[:, :2]
+    middle = (grips.min(axis=0) + grips.max(axis=0)) / 2
+    yield placed(np.array([*middle, heading]), EASIEST)
+    offsets = np.array(list(product(*ALTERNATIVES)))
+    for offset in offsets[np.linalg.norm(offsets * [1, 1, METRES_PER_RAD], axis=1).argsort()]:
+        turned = np.array([*grip[:2], heading + offset[2]])
+        yield placed(turned, EASIEST + offset * [1, 1, 0])

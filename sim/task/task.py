@@ -1,0 +1,160 @@
+"""A scene's task, one step at a time: each a learnt action, after whatever errands it needs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...capture import Floats, InputError, point_channels
+from ...learner import Library
+from ...scenes import Layout, Place, Scene, Step
+from ..motion.motion import RATE
+from ..performer import Performer
+from .handling import Hand
+from .rules import Rules
+from .stock import Stock
+from .strokes import Stroke, action_stroke, front_of, picking_up, putting_down
+
+MOST_TRACKING_RMS_M = 0.02
+
+
+@dataclass(frozen=True)
+class TaskState:
+    """What the scene shows now."""
+
+    at: Mapping[str, str | None]
+    """Each object's place; None if it is in the hand, or has fallen."""
+    held: str | None
+    tightness: Mapping[str, float]
+    """For each place that holds an object, from 0 (free to come off) to 1 (done up)."""
+    unmet: tuple[str, ...]
+    """The goal's places that are not yet as they should be."""
+
+
+def task_steps(scene: Scene, library: Library) -> list[str]:
+    """The scene's task as steps; none if it has no task."""
+    steps = [str(step) for step in scene.steps]
+    check_steps(steps, scene, library)
+    return steps
+
+
+def check_steps(steps: Sequence[str], scene: Scene, library: Library) -> None:
+    """Raises an InputError for a step on an object that the scene or the library does not know."""
+    for text in dict.fromkeys(text for text in steps if Step.parse(text)):
+        _learnt_path(library, scene.step(text).action)
+
+
+def _learnt_path(library: Library, action: str) -> Floats:
+    primitive = library[action]
+    if primitive.reference is None:
+        raise InputError(f"{library.source}: {action} acts on no object: learn it with --narrated")
+    return primitive.generate(rate=RATE).select(point_channels(["hand"])).frames
+
+
+class Task:
+    """Make it before the first physics step: it fixes the attached objects to their places."""
+
+    def __init__(
+        self, performer: Performer, scene: Scene, layout: Layout, library: Library
+    ) -> None:
+        self._performer, self._scene, self._layout = performer, scene, layout
+        self._library = library
+        self._rules = Rules(performer.world, layout)
+        self._hand = Hand(performer, layout, self._rules)
+        self._done: set[Step] = set()
+        self._last_place: Place | None = None
+        performer.watchers.append(self._rules.update)
+
+    @property
+    def state(self) -> TaskState:
+        stock, tightness = self._rules.stock(), self._rules.tightness
+        goal = self._scene.spec.task.goal if self._scene.spec.task else {}
+        unmet = [p for p in goal if not stock.meets(p, goal[p]) or tightness.get(p, 1) < 1]
+        return TaskState(stock.at, self._rules.held, dict(tightness), tuple(unmet))
+
+    def hindrance(self, text: str) -> str | None:
+        """Why the step cannot work as the scene is now, however well it was learnt."""
+        step, stock = self._scene.step(text), self._rules.stock()
+        place = stock.place_of(step)
+        return self._pointless(step, stock) or (place and self._rules.blocker(place))
+
+    def perform(self, text: str) -> None:
+        """Puts down and fetches what the step needs, then performs the learnt action."""
+        performer, step, stock = self._performer, self._scene.step(text), self._rules.stock()
+        if reason := self._pointless(step, stock):
+            performer.fail("task", f"{step}: {reason}", (step.target,))
+        place, takes = stock.place_of(step), self._takes(step)
+        assert place is not None
+        name = str(stock.occupant(place.name) if takes else self._to_bring(place, stock))
+        stroke = self._stroke(step, name, place)
+        if self._rules.held not in (None, name):
+            self._put_down()
+        if not takes and self._rules.held is None:
+            self._fetch(name, stroke.tips[stroke.grip])
+        start, tracking_rms = self._hand.work(stroke, name, place, str(step))
+        self._last_place = place
+        performer.log_step(str(step), start, tracking_rms, stroke.slowdown)
+        if not takes:
+            self._check_left(name, place)
+        if tracking_rms > MOST_TRACKING_RMS_M:
+            reason = f"{step}: the hand was {tracking_rms * 100:.1f} cm RMS off the learnt path"
+            performer.fail("tracking", reason, (step.target,))
+        self._done.add(step)
+
+    def finish(self) -> None:
+        """Once every step of the scene's task has been done, its goal must hold."""
+        if self._done >= set(self._scene.steps) and (unmet := self.state.unmet):
+            wanted = self._scene.task.goal[unmet[0]]
+            self._performer.fail("task", f"{unmet[0]} does not have {wanted} in place", unmet)
+
+    def _takes(self, step: Step) -> bool:
+        return self._scene.task.actions[step.action].hand == "takes"
+
+    def _pointless(self, step: Step, stock: Stock) -> str | None:
+        place = stock.place_of(step)
+        if place is None:
+            return f"{step.target} is not at any place to take it from"
+        occupant = stock.occupant(place.name)
+        if self._takes(step):
+            return None if occupant else f"there is nothing on {place.name}"
+        if occupant:
+            return f"{occupant} is already on {place.name}"
+        return None if self._to_bring(place, stock) else f"there is no loose {place.spec.accepts}"
+
+    def _to_bring(self, place: Place, stock: Stock) -> str | None:
+        """What the goal names for the place; else what is in the hand; else the nearest that fits."""
+        held = self._rules.held
+        in_hand = [held] if held and stock.kind(held) == place.spec.accepts else []
+        names = in_hand + stock.loose(place)
+        wanted = self._scene.task.goal.get(place.name)
+        return wanted if wanted in names else next(iter(names), None)
+
+    def _stroke(self, step: Step, name: str, place: Place) -> Stroke:
+        origin = np.zeros(3) if step.target == name else place.spec.seat
+        learnt = _learnt_path(self._library, step.action) - origin
+        turns = bool(place.spec.freed_when and place.spec.freed_when.turned_s)
+        return action_stroke(learnt, self._layout.objects[name], self._takes(step), turns)
+
+    def _put_down(self) -> None:
+        name = str(self._rules.held)
+        assert self._last_place is not None
+        place = self._rules.stock().storage_for(name, self._last_place)
+        if place is None:
+            self._performer.fail("task", f"there is no free place to put {name} down", (name,))
+        self._hand.work(putting_down(self._hand.grip()), name, place, f"put down {name}")
+        self._check_left(name, place)
+
+    def _fetch(self, name: str, grip: Floats) -> None:
+        """Picks the object up by the spot that the action will need it held by."""
+        place = self._layout.places[str(self._rules.stock().at[name])]
+        stroke = picking_up(front_of(self._layout.objects[name], grip))
+        self._hand.work(stroke, name, place, f"fetch {name}")
+        self._last_place = place
+
+    def _check_left(self, name: str, place: Place) -> None:
+        reason = self._rules.misfit(name, place)
+        if not reason and (tightness := self._rules.tightness.get(place.name, 1)) < 1:
+            reason = f"it is only {tightness:.0%} done up"
+        if reason:
+            reason = f"{name} is not in place on {place.name}: {reason}"
+            self._performer.fail("task", reason, (name, place.name))
