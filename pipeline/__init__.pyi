@@ -1,11 +1,15 @@
+from .checking import Table as Table
 from .checking import check as check
+from .files import InputError as InputError
 from .files import convert as convert
 from .files import info as info
 from .learning import learn as learn
+from .libraries import Outline as Outline
 from .libraries import forget as forget
 from .libraries import generate as generate
 from .libraries import rename as rename
 from .libraries import show as show
+from .live import Segment as Segment
 from .live import watch as watch
 from .metrics import score_activities as score_activities
 from .metrics import score_narrated as score_narrated

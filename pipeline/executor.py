@@ -35,11 +35,16 @@ class InlineExecutor(Executor):
 
 
 @contextmanager
-def open_executor(jobs: int = 1, cluster: str | None = None) -> Iterator[Executor]:
-    """An executor for `jobs` processes, or for the Dask scheduler at the address `cluster`."""
+def open_executor(jobs: int = 1, cluster: str | Executor | None = None) -> Iterator[Executor]:
+    """An executor for `jobs` processes, or for the Dask scheduler at the address `cluster`.
+
+    `cluster` may also be an executor of the caller's own, which is left open.
+    """
     if jobs < 1:
         raise InputError(f"--jobs is {jobs}: it must be 1 or more")
-    if cluster is not None:
+    if isinstance(cluster, Executor):
+        yield cluster
+    elif cluster is not None:
         with _connect(cluster) as client:
             yield client.get_executor(pure=False)
     elif jobs == 1:

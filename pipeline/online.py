@@ -116,7 +116,7 @@ def _read_and_prepare(reading: Reading, choice: Choice, path: Path) -> Prepared:
 
 
 def _labelled_file(name: str, labels: Path, paths: Sequence[Path]) -> Path:
-    """The input that a row names by the end of its path or its stem, else a file beside the table."""
+    """The input whose stem or path ends as `name`, else a file beside the table."""
     ending = Path(name.lower().replace("\\", "/")).parts
     lowered = ((path, Path(str(path.absolute()).lower())) for path in paths)
     matches = [p for p, low in lowered if ending in (low.parts[-len(ending) :], (low.stem,))]

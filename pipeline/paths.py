@@ -9,19 +9,22 @@ from pathlib import Path
 from ..capture import InputError, PathLike, is_annotation
 
 
-def list_recordings(files: PathLike | Sequence[PathLike]) -> tuple[list[Path], list[str]]:
-    """The recordings among `files`, each once, and notes on what was skipped.
-
-    Patterns are expanded here too, since Windows' shells and scenario files leave them as typed.
-    """
+def expand(files: PathLike | Sequence[PathLike]) -> list[Path]:
+    """Each file once. Windows' shells and scenario files leave patterns for us to expand."""
     given = [files] if isinstance(files, str | os.PathLike) else files
     found: dict[Path, Path] = {}
-    for path in (Path(match) for file in given for match in _expand(str(file))):
+    for path in (Path(match) for file in given for match in _matches(str(file))):
         found.setdefault(path.resolve(), path)
-    recordings = [path for path in found.values() if not _is_companion(path)]
-    skipped = [path.name for path in found.values() if _is_companion(path)]
+    return list(found.values())
+
+
+def list_recordings(files: PathLike | Sequence[PathLike]) -> tuple[list[Path], list[str]]:
+    """The recordings among `files`, and notes on what was skipped."""
+    paths = expand(files)
+    recordings = [path for path in paths if not _is_companion(path)]
+    skipped = [path.name for path in paths if _is_companion(path)]
     if not recordings:
-        raise InputError(f"no recording among {', '.join(map(str, given)) or 'no files'}")
+        raise InputError(f"no recording among {', '.join(skipped) or 'no files'}")
     if not skipped:
         return recordings, []
     more = f" and {len(skipped) - 3} more" if len(skipped) > 3 else ""
@@ -57,7 +60,7 @@ def output_folder(out: PathLike) -> Path:
     return folder
 
 
-def _expand(pattern: str) -> list[str]:
+def _matches(pattern: str) -> list[str]:
     if Path(pattern).exists():
         return [pattern]
     return sorted(glob.glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207 (may be absolute)

@@ -39,7 +39,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Choice:
-    """What decides which channels are learnt: the user's patterns, else the library, else the body."""
+    """What decides the channels to learn: the user's patterns, else the library, else the body."""
 
     patterns: Sequence[str] = ()
     known: Sequence[str] = ()

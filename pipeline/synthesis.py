@@ -24,8 +24,8 @@ from ..capture import (
     write_spans,
 )
 from ..robots import Person, virtual_markers
+from ..scenes import Scene
 from ..sim.synth import exercise, wheel
-from ..sim.synth.replay import replay as act_out_again
 from .defaults import MISLABEL, NOISE_MM, OCCLUSION
 from .paths import output_folder
 from .preparing import Reading
@@ -41,7 +41,7 @@ SHORTEST_ACTION_S = 6.0
 
 @dataclass(frozen=True, eq=False)
 class Synthesized:
-    """One demonstration. Each file is None if nothing was written."""
+    """One demonstration. `path` is its marker file, if it was written."""
 
     markers: Recording
     truth: Sequence[Span] = ()
@@ -57,7 +57,7 @@ def synth(
     seed: int = 0,
     seconds: float | None = None,
     people: int | None = None,
-    scene: PathLike | None = None,
+    scene: Scene | PathLike | None = None,
     noise: float = NOISE_MM,
     occlusion: float = OCCLUSION,
     mislabel: float = MISLABEL,
@@ -84,7 +84,7 @@ def replay(
     file: PathLike,
     out: PathLike | None = None,
     *,
-    scene: PathLike = "floor",
+    scene: Scene | PathLike = "floor",
     video: bool = False,
     hand: str | None = None,
     seed: int = 0,
@@ -100,6 +100,8 @@ def replay(
     force: bool = False,
 ) -> Synthesized:
     """A capture acted out in a scene and recorded again, with its narration if it has one."""
+    from ..sim.synth.replay import replay as act_out_again
+
     if video and out is None:
         raise InputError("a video needs a folder to go to: give --out")
     faults = MarkerFaults(noise / 1000, occlusion, mislabel)
@@ -117,7 +119,7 @@ def replay(
 
 
 def _check(
-    kind: str, seed: int, seconds: float | None, people: int, scene: PathLike | None
+    kind: str, seed: int, seconds: float | None, people: int, scene: Scene | PathLike | None
 ) -> None:
     if kind not in KINDS:
         raise InputError(f"cannot synthesize {kind!r}: the kinds are {', '.join(KINDS)}")
@@ -144,7 +146,9 @@ def _exercise(seed: int, person: int, seconds: float | None) -> Synthesized:
     return Synthesized(virtual_markers(coordinates, Person.draw(body)), truth)
 
 
-def _task(scene: PathLike, seed: int, people: int, seconds: float | None) -> Iterator[Synthesized]:
+def _task(
+    scene: Scene | PathLike, seed: int, people: int, seconds: float | None
+) -> Iterator[Synthesized]:
     actions = ceil(seconds / SHORTEST_ACTION_S) if seconds else wheel.ACTIONS_EACH
     for shown in wheel.task_demonstrations(scene, seed, people, actions):
         whole = sum(span.end <= (seconds or np.inf) for span in shown.truth)

@@ -12,7 +12,7 @@ from . import options as o
 from .output import counted, note, notes, print_json, print_tree, suggest, working
 
 if TYPE_CHECKING:
-    from ..learner import Segment
+    from ..pipeline import Segment
 
 Continued = Annotated[Path | None, o.option("Continue this library.", metavar="FILE")]
 Frozen = Annotated[bool, o.option("Only label with --library; learn nothing.", "--frozen")]

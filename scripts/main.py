@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from .. import pipeline
 from . import learning, libraries, recordings, running
 
 app = typer.Typer(
@@ -63,11 +64,7 @@ def main(arguments: list[str] | None = None) -> int:
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         return _refuse(f"{place}{error.strerror or error}")
-    except ValueError as error:
-        from ..capture import InputError  # late, so that --help does not wait for numpy
-
-        if not isinstance(error, InputError):
-            raise
+    except pipeline.InputError as error:
         return _refuse(str(error))
 
 

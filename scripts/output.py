@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from ..pipeline.libraries import Outline
-    from ..report import Table
+    from ..pipeline import Outline, Table
 
 
 def note(text: str) -> None:

@@ -44,6 +44,7 @@ def run(
     report: Annotated[bool, o.option("Write report.html.")] = True,
     jobs: o.Jobs = 1,
     cluster: o.Cluster = None,
+    force: o.Force = False,
 ) -> None:
     """Have the humanoid perform primitives in physics.
 
@@ -68,6 +69,7 @@ def run(
             report=report,
             jobs=jobs,
             cluster=cluster,
+            force=force,
         )
     print_table(ran.table)
     print(f"Wrote {out / 'result.json'}{f', {out}/report.html' if report else ''}")

@@ -12,8 +12,8 @@ from ...robots import COORDINATES, JOINTS, ground_base
 RATE_HZ = 100.0
 SESSION_S = 240.0
 OPENING_REST_S = 1.2
-PAUSE_S = (0.3, 1.9)
-HOLD_S = (0.15, 0.8)
+PAUSE_S = (0.5, 3.0)
+HOLD_S = (0.2, 1.2)
 FLUID_SHARE = 0.4
 """The share of motions that start as the one before ends."""
 ONE_OFF_SHARE = 0.04
@@ -33,13 +33,13 @@ class Move:
 
 def _arm(side: str, outward: float) -> Move:
     reach = {"shoulder_pitch": -2.0, "shoulder_roll": 0.25 * outward, "elbow": -0.25}
-    return Move(f"{side}_arm_raise", f"{side}_arm_lower", _on(side, reach), seconds=1.25)
+    return Move(f"{side}_arm_raise", f"{side}_arm_lower", _on(side, reach), seconds=1.4)
 
 
 def _step(side: str, other: str) -> Move:
     reach = _on(side, {"hip_pitch": -0.85, "knee": 1.3, "ankle_pitch": -0.3})
     reach |= _on(other, {"shoulder_pitch": -0.3, "elbow": -0.25})
-    return Move(f"{side}_step_raise", f"{side}_step_lower", reach, seconds=0.55, may_hold=False)
+    return Move(f"{side}_step_raise", f"{side}_step_lower", reach, seconds=0.6, may_hold=False)
 
 
 def _squat() -> Move:
@@ -50,7 +50,7 @@ def _squat() -> Move:
 def _kick() -> Move:
     reach = _on("right", {"hip_pitch": -1.0, "knee": 0.1, "ankle_pitch": 0.3})
     reach |= _on("left", {"shoulder_roll": 0.3}) | _on("right", {"shoulder_roll": -0.3})
-    return Move("kick_extend", "kick_retract", reach, seconds=0.75, may_hold=False)
+    return Move("kick_extend", "kick_retract", reach, seconds=0.85, may_hold=False)
 
 
 def _on(side: str, reach: dict[str, float]) -> dict[str, float]:
