@@ -15,8 +15,14 @@ from ..skeleton import Tree, applied, blocks, identity, longest_path, skeleton_r
 from .bvh_hierarchy import Joint, read_hierarchy
 
 TOE_TO_FINGER_M = 2.4
-USUAL_UNITS = {name: METRES[name] for name in ("m", "dm", "cm", "mm", "in")}
-USUAL_UNITS["CMU's unit of 5.6 cm"] = METRES["in"] / 0.45
+USUAL_UNITS = {
+    "metres": METRES["m"],
+    "decimetres": METRES["dm"],
+    "centimetres": METRES["cm"],
+    "millimetres": METRES["mm"],
+    "inches": METRES["in"],
+    "CMU's unit of 5.6 cm": METRES["in"] / 0.45,
+}
 
 
 def read(lines: Iterable[str], options: Options) -> Recording:
@@ -83,7 +89,7 @@ def _positions(joints: Sequence[Joint], motion: Floats, radians: float) -> Float
 def _likely_unit(size: float) -> str:
     """The unit in which the skeleton is nearest to a person's size."""
     if not 0 < size < math.inf:
-        return "m"
+        return "metres"
     return min(
         USUAL_UNITS, key=lambda u: abs(math.log(size / TOE_TO_FINGER_M) + math.log(USUAL_UNITS[u]))
     )
