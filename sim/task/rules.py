@@ -15,6 +15,8 @@ from .stock import Stock
 
 CONTACT_M = 0.01
 """The tool is on an object, and can grasp it, across a gap up to this wide."""
+SPRUNG_NOSE_M = 0.01
+"""The tool's tip stands this far proud of its collision shape, so sway does not press on things."""
 SEATING_S = 0.5
 """A place that holds an object centres it in this time, as a thread or a cone does."""
 TURNS = 3
@@ -73,7 +75,7 @@ class Rules:
         rule = place.spec.freed_when
         if rule and rule.turned_s and self.tightness[place.name] > 0:
             return f"{name} is still {self.tightness[place.name]:.0%} on {place.name}"
-        if (gap := self._world.distance(TOOL, name, within=1.0)) > CONTACT_M:
+        if (gap := self._gap(name)) > CONTACT_M:
             return f"the hand closed {gap * 100:.1f} cm from {name}"
         if blocker := self.blocker(place):
             return f"{name} does not come off {place.name}: {blocker}"
@@ -134,11 +136,14 @@ class Rules:
     def _offset(self, name: str, place: Place) -> Floats:
         return np.linalg.inv(place.seat) @ self._world.pose(name)
 
+    def _gap(self, name: str) -> float:
+        return self._world.distance(TOOL, name, within=1.0) - SPRUNG_NOSE_M
+
     def _tool_is_on(self, name: str, place: Place) -> bool:
         tip = self._offset(TOOL, place)[:3, 3]
         rule = place.spec.freed_when
         centred = rule is not None and np.linalg.norm(tip[1:]) <= rule.tool_within
-        return bool(centred) and abs(self._world.distance(TOOL, name)) <= CONTACT_M
+        return bool(centred) and abs(self._gap(name)) <= CONTACT_M
 
     def _hold(self, place: Place, name: str) -> None:
         self._world.attach(name, FLOOR)

@@ -16,7 +16,7 @@ from ..poses import placed
 from .reach import TOOL, Soles, reach
 from .strokes import Stroke
 
-FIRM_WITHIN_M = (0.1, 0.3)
+FIRM_WITHIN_M = (0.07, 0.22)
 """The tool's rotation is kept within the first distance of the grip, and let go by the second."""
 LOOSE = 0.02
 LOAD_SMOOTHING_S = 0.2

@@ -11,8 +11,6 @@ from ...capture import Floats
 from ...scenes import Body, moved
 from ..motion.motion import RATE, frames_in
 
-STANDOFF_M = 0.004
-"""How far short of a surface the tool aims, so that the body's sway does not press it in."""
 GIVE_IN_M = 0.03
 GIVE_OUT_M = 0.02
 """An action that goes this much too deep, or stops this much short, lands on the surface."""
@@ -71,7 +69,7 @@ def front_of(body: Body, point: Floats) -> Floats:
     front = planes[planes[:, 0] < FRONT_FACING]
     across = point[1:].clip(body.vertices[:, 1:].min(axis=0), body.vertices[:, 1:].max(axis=0))
     depths = -(front[:, 1:3] @ across + front[:, 3]) / front[:, 0]
-    return np.array([depths.max(initial=body.vertices[:, 0].min()) - STANDOFF_M, *across])
+    return np.array([depths.max(initial=body.vertices[:, 0].min()), *across])
 
 
 def picking_up(grip: Floats) -> Stroke:

@@ -122,7 +122,7 @@ class Task:
         return None if self._to_bring(place, stock) else f"there is no loose {place.spec.accepts}"
 
     def _to_bring(self, place: Place, stock: Stock) -> str | None:
-        """What the goal names for the place; else what is in the hand; else the nearest that fits."""
+        """What the goal names for the place, else what is in the hand, else the nearest."""
         held = self._rules.held
         in_hand = [held] if held and stock.kind(held) == place.spec.accepts else []
         names = in_hand + stock.loose(place)
