@@ -1,5 +1,6 @@
 from .checking import Table as Table
 from .checking import check as check
+from .exporting import export as export
 from .files import InputError as InputError
 from .files import convert as convert
 from .files import info as info

@@ -1,10 +1,11 @@
-"""The commands that look into a library and correct it."""
+"""The commands that look into a library, correct it and export from it."""
 
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 from .. import pipeline
+from ..pipeline.defaults import EPISODES
 from . import options as o
 from .output import counted, print_json, print_tree, working
 
@@ -66,3 +67,23 @@ def generate(
             library, primitive, out, seconds=seconds, rate=rate, instance=instance, force=force
         )
     print(f"Wrote {out}: {counted(len(made.frames), 'frame')} at {made.rate:g} Hz")
+
+
+def export(
+    library: o.LibraryFile,
+    dataset_id: Annotated[str, o.argument("Such as kineme/reach/expert-v0.")],
+    env: Annotated[str, o.option("Such as kineme/Reach-v0.", metavar="ID")],
+    episodes: Annotated[int, o.option("How many successful episodes.", metavar="N")] = EPISODES,
+    seed: o.Seed = 0,
+    scene: Annotated[str | None, o.option("A scene other than the environment's own.")] = None,
+    force: o.Force = False,
+) -> None:
+    """Write successful executions as a Minari dataset.
+
+    Example: kineme export learnt/library.npz kineme/imitate/expert-v0 --env kineme/Imitate-v0
+    """
+    with working():
+        made = pipeline.export(
+            library, dataset_id, env=env, episodes=episodes, seed=seed, scene=scene, force=force
+        )
+    print(f"Wrote {made.path}: {counted(made.episodes, 'episode')}, {counted(made.steps, 'step')}")

@@ -36,6 +36,7 @@ for command in (
     running.run,
     running.check,
     learning.score,
+    libraries.export,
 ):
     app.command()(command)
 

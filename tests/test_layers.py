@@ -1,6 +1,7 @@
 """Data flows one way between the folders, as docs/architecture.md says."""
 
 import ast
+import re
 import subprocess
 import sys
 import tomllib
@@ -44,7 +45,8 @@ def test_a_folder_imports_only_those_below_it(folder):
 
 def test_only_the_world_calls_pybullet():
     paths = [path for folder in MAY_IMPORT for path in (ROOT / folder).rglob("*.py")]
-    callers = {package_of(p) for p in paths if any(n.startswith("pybullet") for n in imports_of(p))}
+    importing = re.compile(r"""^\s*(import|from) pybullet|import_module\("pybullet""", re.MULTILINE)
+    callers = {package_of(p) for p in paths if importing.search(p.read_text(encoding="utf-8"))}
     assert callers == {"kineme.sim.world"}
 
 

@@ -21,7 +21,7 @@ def lever(tmp_path):
         up, down = (np.clip(times % 4 - at, 0, 1) for at in (1, 3))
         angle = (np.cos(np.pi * down) - np.cos(np.pi * up)) / 2
         noise = np.random.default_rng(seed).normal(0, 0.001, (len(times), 2))
-        columns = dict(zip(("lever", "dial"), (angle, 0 * angle) + noise.T, strict=True))
+        columns = dict(zip(("lever", "dial"), np.array([angle, 0 * angle]) + noise.T, strict=True))
         frames = np.column_stack([columns.get(each, angle) for each in channels])
         write(Recording.from_array(frames, 50, channels), tmp_path / name)
         return tmp_path / name
