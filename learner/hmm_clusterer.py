@@ -19,15 +19,15 @@ class TreeSettings:
     states: int = 6
     least_deviation_rad: float = 0.1
     iterations: int = 3
-    k_max_gd: float = 1.2
+    k_max_gd: float = 1.3
     """Eq. 10: a group takes a motion within this many times its widest inner distance."""
-    k_cutoff: float = 0.9
+    k_cutoff: float = 0.75
     """Eq. 11: a subgroup is this many standard deviations tighter than the mean distance."""
     fewest_members: int = 5
     tight_distance: float = 10.0
     """A leaf whose widest inner distance is less than this is a known motion."""
-    most_members: int = 48
-    most_unassigned: int = 200
+    most_members: int = 20
+    most_unassigned: int = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class HmmClusterer:
         if len(leaf.members) > most:
             self._thin(leaf)
 
-    def recognise(self, frames: Floats) -> Node | None:
+    def recognise(self, frames: Floats, mirrored: Floats | None) -> Node | None:
         node = self.search(self._fit([frames[:, : self._width]]))
         return node if node.is_leaf else None
 
