@@ -1,6 +1,5 @@
 """`kineme learn --narrated`: recordings and their narrations in, named actions out."""
 
-import hashlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,12 +13,14 @@ from ..learner.narrated import (
     Naming,
     Vocabulary,
     add_to_library,
+    calls_objects,
     find_actions,
     keep_recipe,
     mentions_objects,
     name_primitives,
     understand,
 )
+from .preparing import Fingerprint
 from .progress import track
 
 Files = Sequence[str | Path]
@@ -126,14 +127,13 @@ def narrates_objects(
 ) -> bool:
     """Whether these are actions on objects. If not, see `name_from_narration`."""
     kinds = _action_kinds(actions, scene)
-    return bool(hand or objects or any(kinds.values())) or any(
-        mentions_objects(
-            read(file, rate=rate, units=units, subject=subject, start=start, end=end),
-            _narration(file, narration_offset, start, end),
-            kinds,
-        )
-        for file in files
+    narrations = [_narration(file, narration_offset, start, end) for file in files]
+    if hand or objects or any(kinds.values()) or any(map(calls_objects, narrations)):
+        return True
+    recordings = (
+        read(file, rate=rate, units=units, subject=subject, start=start, end=end) for file in files
     )
+    return any(mentions_objects(*pair, kinds) for pair in zip(recordings, narrations, strict=True))
 
 
 def name_from_narration(
@@ -180,7 +180,7 @@ def _action_kinds(actions: Sequence[str], scene: str | Path | None) -> dict[str,
 
 
 def _fingerprint(recording: Recording) -> str:
-    return "narrated " + hashlib.sha256(recording.frames.tobytes()).hexdigest()
+    return f"narrated {Fingerprint(recording.channels).update(recording.frames)}"
 
 
 def _add(

@@ -3,7 +3,7 @@
 from .actions import METHODS, Action, Instance, add_to_library, find_actions, keep_recipe
 from .cues import Vocabulary, understand
 from .demonstration import Cue, Demonstration
-from .naming import Naming, mentions_objects, name_primitives
+from .naming import Naming, calls_objects, mentions_objects, name_primitives
 
 __all__ = [
     "METHODS",
@@ -14,6 +14,7 @@ __all__ = [
     "Naming",
     "Vocabulary",
     "add_to_library",
+    "calls_objects",
     "find_actions",
     "keep_recipe",
     "mentions_objects",

@@ -8,18 +8,23 @@ from ...capture import Floats
 
 Indices = NDArray[np.int64]
 
+LOSS = 3.0
+"""Distance beyond the tolerance costs this many times over, so that a path does not cross an
+unlike transition to reach a like errand behind it."""
+
 _START, _BOTH, _FIRST, _SECOND = range(4)
 
 
 @njit(cache=True, fastmath=True)
 def align(
-    a: Floats, b: Floats, tolerance: float, latest_start: Indices, earliest_end: Indices
+    a: Floats, b: Floats, tolerance: float, latest_start: Indices, earliest_end: Indices, lead: int
 ) -> tuple[Indices, float]:
     """The warping path (steps, 2) with the greatest gain, and that gain.
 
     `a` and `b` are (frames, features). A matched pair gains `tolerance` less their distance, twice
     over if both motions advance, so that no slope is favoured. The path starts no later than the
-    pair of frames `latest_start` and ends no earlier than `earliest_end`.
+    pair of frames `latest_start` and ends no earlier than `earliest_end`. Frame i of `a` is
+    only matched with frames of `b` from i + `lead` on.
     """
     came = np.empty((len(a), len(b)), np.int8)
     above, row = np.full(len(b) + 1, -1e30), np.full(len(b) + 1, -1e30)
@@ -27,6 +32,7 @@ def align(
     best, end = -1e30, (0, 0)
     for i in range(len(a)):
         _gains(a[i], columns, tolerance, gains)
+        gains[: max(i + lead, 0)] = -1e6
         for j in range(len(b)):
             total, step = above[j] + gains[j], _BOTH
             if above[j + 1] > total:
@@ -50,6 +56,7 @@ def _gains(frame: Floats, columns: Floats, tolerance: float, gains: Floats) -> N
             gains[j] += (frame[k] - columns[k, j]) ** 2
     for j in range(len(gains)):
         gains[j] = tolerance - np.sqrt(gains[j])
+        gains[j] = min(gains[j], LOSS * gains[j])
 
 
 @njit(cache=True)
@@ -68,5 +75,5 @@ def warp(a: Floats, b: Floats) -> tuple[Indices, float]:
     """Dynamic time warping of two whole motions: the path, and the mean distance along it."""
     ends = np.array([len(a) - 1, len(b) - 1])
     first, second = np.ascontiguousarray(a), np.ascontiguousarray(b)
-    path, gain = align(first, second, 0.0, np.zeros(2, np.int64), ends)
-    return path, -gain / (len(a) + len(b))
+    path, gain = align(first, second, 0.0, np.zeros(2, np.int64), ends, -len(a))
+    return path, -gain / LOSS / (len(a) + len(b))

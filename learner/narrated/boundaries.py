@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
 from ...capture import Floats
 from .alignment import Indices
-from .excerpts import Excerpt, by_action
+from .excerpts import SLACK_S, Excerpt, by_action
 from .matching import Match, match_instances
 from .tracks import RATE_HZ
 
@@ -23,7 +24,10 @@ REST = 0.1
 EASING = 0.05
 """The share of its duration that a movement takes to get past that speed."""
 CONTACT_S = 2.0
-CLEAR_M = 0.1
+LINGER_S = 0.5
+"""Contact is where the distance plus the travel in this time is least."""
+TURN_M = 0.01
+CLEAR_M = 0.08
 """An instance without partners starts and ends this much further from its object than it gets."""
 TRUST = 3
 """A partner's vote counts by this power of its closeness."""
@@ -45,23 +49,29 @@ def find_cores(
 
     `known` holds instances from earlier, which serve as further partners.
     """
-    matches: dict[Excerpt, list[Match]] = {}
-    for action, own in by_action(sessions).items():
-        matches.update(zip(own, match_instances([*own, *known.get(action, ())]), strict=False))
-    return [_cores(excerpts, matches) if excerpts else [] for excerpts in sessions]
+    groups = by_action(sessions)
+    estimates: dict[Excerpt, _Estimate] = {}
+    for action, own in groups.items():
+        matches = match_instances([*own, *known.get(action, ())])
+        for excerpt, found in zip(own, matches, strict=False):
+            estimates[excerpt] = _voted(excerpt, found) if found else _unaided(excerpt)
+    # Where the order never varies, everything is consistent, and only the pauses tell the edges.
+    neighbours = (pair for excerpts in sessions for pair in pairwise(excerpts))
+    crowded = {e for a, b in neighbours if estimates[a].last > estimates[b].first for e in (a, b)}
+    for own in groups.values():
+        if 2 * len(crowded.intersection(own)) > len(own):
+            crowded.update(own)
+    return [_cores(excerpts, estimates, crowded) if excerpts else [] for excerpts in sessions]
 
 
 def _cores(
-    excerpts: Sequence[Excerpt], matches: Mapping[Excerpt, list[Match]]
+    excerpts: Sequence[Excerpt], estimated: Mapping[Excerpt, _Estimate], crowded: set[Excerpt]
 ) -> list[tuple[int, int]]:
     speed = excerpts[0].demonstration.speed
     valleys = _valleys(speed)
-    estimates = [_voted(e, matches[e]) if matches[e] else _unaided(e) for e in excerpts]
-    # Where the order never varies, everything is consistent, and only the pauses tell the edges.
-    overlaps = [False, *(a.last > b.first for a, b in pairwise(estimates)), False]
-    for estimate, crowded in zip(estimates, pairwise(overlaps), strict=True):
-        if any(crowded):
-            _complete_strokes(estimate, speed, valleys)
+    estimates = [estimated[excerpt] for excerpt in excerpts]
+    for excerpt in crowded.intersection(excerpts):
+        _complete_strokes(estimated[excerpt], speed, valleys)
     for a, b in pairwise(estimates):
         if a.last > b.first:
             a.last = b.first = _cut(a, b, speed, valleys)
@@ -97,12 +107,14 @@ def _median(values: Sequence[int], weights: Floats) -> int:
 def _unaided(excerpt: Excerpt) -> _Estimate:
     """With nothing to compare: the contact near the narration, and the strokes to and from it."""
     distance = np.linalg.norm(excerpt.hand - excerpt.target, axis=1)
-    near = np.abs(np.arange(len(distance)) - excerpt.said) <= CONTACT_S * RATE_HZ
-    contact = int(np.argmin(np.where(near, distance, np.inf)))
-    turns = np.union1d(find_peaks(distance, prominence=CLEAR_M / 4)[0], _valleys(excerpt.speed))
+    delay = np.abs(np.arange(len(distance)) - excerpt.said) / RATE_HZ
+    lingering = gaussian_filter1d(distance + LINGER_S * excerpt.speed, RATE_HZ / 2, mode="nearest")
+    contact = int(np.argmin(np.where(delay < CONTACT_S, lingering, np.inf)))
+    turns = np.union1d(find_peaks(distance, prominence=TURN_M)[0], _valleys(excerpt.speed))
     clear = turns[distance[turns] > distance[contact] + CLEAR_M]
-    first = clear[clear < contact].max(initial=0)
-    last = clear[clear > contact].min(initial=len(distance) - 1)
+    slack = SLACK_S * RATE_HZ
+    first = clear[clear < min(contact, excerpt.said + slack)].max(initial=0)
+    last = clear[clear > max(contact, excerpt.said - slack)].min(initial=len(distance) - 1)
     start = excerpt.frames.start
     return _Estimate(start + int(first), start + excerpt.said, start + int(last))
 
@@ -129,6 +141,8 @@ def _cut(a: _Estimate, b: _Estimate, speed: Floats, valleys: Indices) -> int:
 def _without_rests(estimate: _Estimate, speed: Floats) -> tuple[int, int]:
     first, last = sorted((estimate.first, estimate.last))
     inside = speed[first : last + 1]
+    if inside.max() < STILL_M_S / 2:
+        return first, first
     start, end = first + np.flatnonzero(inside >= REST * inside.max())[[0, -1]]
     easing = round(EASING * (end - start))
     return max(first, int(start) - easing), min(last, int(end) + easing)

@@ -1,7 +1,7 @@
 """From narrated recordings to demonstrations: each action named, with the object that it is on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,12 +11,14 @@ from .demonstration import Cue, Demonstration
 from .excerpts import SLACK_S
 from .mentions import Lexicon, Mention, bare_number, strange_noun
 from .objects import hand_markers, object_markers, seen_points
-from .speech import WORDS_PER_S, Phrase, called_actions, phrases_in
-from .tracks import RATE_HZ, tidy, z_up
+from .speech import Phrase, action_names, phrases_in
+from .tracks import RATE_HZ
 
 ATTENTION_S = 1.5
 """Where the hand is within about this time of the narration tells which object is meant."""
 TOUCH_M = 0.02
+LISTED_S = 1.0
+"""The time between the cues of "unscrew studs one and two"."""
 REPEAT_S = 0.5
 """The same cue again within this time is a repeated caption or word, not another instance."""
 
@@ -52,8 +54,7 @@ def understand(
     They are read together: "unscrew it" in one takes its kind of object from the others.
     """
     said = (utterance for _, utterances in sessions for utterance in utterances)
-    actions = [*sorted(called_actions(said)), *vocabulary.learnt, *vocabulary.actions]
-    actions = list(dict.fromkeys(actions))
+    actions = action_names(said, [*vocabulary.learnt, *vocabulary.actions])
     heard = [_hear(*session, actions, vocabulary) for session in sessions]
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     for phrase, mentions in (pair for session in heard for pair in session.phrases):
@@ -93,31 +94,33 @@ def _demonstration(
     heard: _Heard, vocabulary: Vocabulary, usual: Mapping[str, str]
 ) -> Demonstration:
     recording = heard.recording
-    markers = {marker for group in (heard.hand, *heard.objects.values()) for marker in group}
-    tracks = {
-        name: tidy(z_up(recording.positions([name])[:, 0], recording.up), recording.rate)
-        for name in markers
-    }
-    objects = {
-        name: np.stack([tracks[marker] for marker in group], axis=1)
-        for name, group in heard.objects.items()
-    }
-    hand = np.mean([tracks[marker] for marker in heard.hand], axis=0)
-    motion = Demonstration(recording.source, hand, objects, (), heard.chatter)
+    meant = list(_meanings(heard, vocabulary, usual))
+    targets = {name for *_, mention in meant for name in mention.candidates}
+    motion = Demonstration.of(recording, heard.hand, heard.objects, targets)
     cues: list[Cue] = []
     notes = []
+    for time, phrase, mention in meant:
+        cue = Cue(time, phrase.action, _reached(motion, mention.candidates, time))
+        if not (cues and _repeats(cue, cues[-1])):
+            cues.append(cue)
+        if (noun := strange_noun(phrase.after)) and not heard.lexicon.mentions(phrase):
+            place = f"{recording.source}: narration at {phrase.time:g} s"
+            notes.append(f"{place}: {noun!r} has no marker; {cue.target} was taken")
+    in_order = tuple(sorted(cues, key=lambda cue: cue.time))
+    return replace(motion, cues=in_order, chatter=heard.chatter, notes=tuple(notes))
+
+
+def _meanings(
+    heard: _Heard, vocabulary: Vocabulary, usual: Mapping[str, str]
+) -> Iterator[tuple[float, Phrase, Mention]]:
+    """Each step that is named, with its time. "It" is the last object, if nothing else tells."""
+    last = None
     for phrase, mentions in heard.phrases:
         declared = vocabulary.actions.get(phrase.action)
-        kind = declared or usual.get(phrase.action) or (cues[-1].target if cues else None)
+        kind = declared or usual.get(phrase.action) or last
         for count, mention in enumerate(_meant(phrase, mentions, kind, declared, heard.lexicon)):
-            time = phrase.time + count * 3 / WORDS_PER_S
-            cue = Cue(time, phrase.action, _reached(motion, mention.candidates, time))
-            if not (cues and _repeats(cue, cues[-1])):
-                cues.append(cue)
-        if not mentions and (noun := strange_noun(phrase.after)):
-            place = f"{recording.source}: narration at {phrase.time:g} s"
-            notes.append(f"{place}: {noun!r} has no marker; {cues[-1].target} was taken")
-    return replace(motion, cues=tuple(sorted(cues, key=lambda cue: cue.time)), notes=tuple(notes))
+            last = mention.candidates[0] if len(mention.candidates) == 1 else mention.kind
+            yield phrase.time + count * LISTED_S, phrase, mention
 
 
 def _meant(

@@ -5,13 +5,10 @@ from collections import defaultdict
 import numpy as np
 
 from ...capture import Floats
-from .demonstration import Demonstration
-from .tracks import RATE_HZ
+from .demonstration import MOUNT_M, Demonstration
+from .tracks import RATE_HZ, is_fixed_to
 from .words import kind_of
 
-NEAR_M = 0.4
-FIXED_M = 0.015
-"""Two markers are fixed to each other if their distance nearly always stays within this."""
 FACE_M = 0.015
 """The least spread of a face's markers (standard deviation), both across and up."""
 UPRIGHT = 0.5
@@ -27,18 +24,11 @@ def face_markers(demonstration: Demonstration, target: str) -> Floats | None:
     centre = demonstration.centres[target]
     kinds: dict[str, list[Floats]] = defaultdict(list)
     for name in sorted(demonstration.objects, key=lambda name: name != target):
-        if _is_fixed_nearby(demonstration.centres[name], centre):
+        if name == target or is_fixed_to(demonstration.centres[name], centre, MOUNT_M, RATE_HZ):
             kinds[kind_of(name)].append(demonstration.objects[name])
     groups = [np.concatenate(markers, axis=1) for markers in kinds.values()]
     groups.append(np.concatenate(groups, axis=1))
     return next((group for group in groups if _is_face(group)), None)
-
-
-def _is_fixed_nearby(track: Floats, centre: Floats) -> bool:
-    each_second = slice(None, None, int(RATE_HZ))
-    distance = np.linalg.norm(track[each_second] - centre[each_second], axis=1)
-    low, high = np.quantile(distance, [0.02, 0.98])
-    return bool(high < NEAR_M and high - low < 2 * FIXED_M)
 
 
 def _is_face(markers: Floats) -> bool:

@@ -54,6 +54,8 @@ class _Pair:
     yaw: float
     """Turns `b` on to `a`."""
     may_turn: bool
+    lead: int
+    """How far `b`'s frame number must be ahead of `a`'s."""
 
 
 def match_instances(excerpts: Sequence[Excerpt]) -> list[list[Match]]:
@@ -61,7 +63,7 @@ def match_instances(excerpts: Sequence[Excerpt]) -> list[list[Match]]:
     views = [_views(excerpt) for excerpt in excerpts]
     matches: list[list[Match]] = [[] for _ in excerpts]
     links = _partners(len(excerpts))
-    pairs = [_place(views[i], views[j], _known_yaw(excerpts[i], excerpts[j])) for i, j in links]
+    pairs = [_place(excerpts[i], excerpts[j], views[i], views[j]) for i, j in links]
     for (i, j), (path, distance) in zip(links, _align_all(pairs), strict=True):
         first, second = STRIDE * path.T
         matches[i].append(Match(excerpts[j], first, second, distance))
@@ -74,8 +76,12 @@ def _partners(count: int) -> list[tuple[int, int]]:
     return sorted({(min(i, j), max(i, j)) for i, j in ring if i != j})
 
 
-def _known_yaw(a: Excerpt, b: Excerpt) -> float | None:
-    return None if a.heading is None or b.heading is None else a.heading - b.heading
+def _lead(a: Excerpt, b: Excerpt) -> int:
+    """Consecutive excerpts share a transition, which must not be matched with itself."""
+    if a.demonstration is not b.demonstration:
+        return -len(a.hand)
+    apart = b.frames.start + b.said - a.frames.start - a.said
+    return (apart // 3 + a.frames.start - b.frames.start) // STRIDE
 
 
 def _views(excerpt: Excerpt) -> list[_View]:
@@ -90,10 +96,16 @@ def _views(excerpt: Excerpt) -> list[_View]:
     ]
 
 
-def _place(a: list[_View], b: list[_View], yaw: float | None) -> _Pair:
+def _place(a: Excerpt, b: Excerpt, a_views: list[_View], b_views: list[_View]) -> _Pair:
     """The places of a moved object, and the turn between rooms, under which most is shared."""
-    yaws = np.arange(TURNS) * 2 * np.pi / TURNS if yaw is None else [yaw]
-    options = [_Pair(u, v, float(turn), yaw is None) for u, v, turn in product(a, b, yaws)]
+    if a.heading is None or b.heading is None:
+        yaws = [2 * np.pi * turn / TURNS for turn in range(TURNS)]
+    else:
+        yaws = [a.heading - b.heading]
+    options = [
+        _Pair(first, second, yaw, len(yaws) > 1, _lead(a, b))
+        for first, second, yaw in product(a_views, b_views, yaws)
+    ]
     if len(options) == 1:
         return options[0]
     return max(options, key=lambda pair: _align(pair, DIRECTION_M, COARSE)[1])
@@ -104,7 +116,7 @@ def _align(pair: _Pair, tolerance: float, thin: int = 1) -> tuple[Indices, float
     b = turned(pair.b.vectors[::thin], pair.yaw).reshape(-1, 6)
     said = np.array([pair.a.said, pair.b.said])
     slack = round(SLACK_S * RATE_HZ / STRIDE)
-    return align(a, b, tolerance, (said + slack) // thin, (said - slack) // thin)
+    return align(a, b, tolerance, (said + slack) // thin, (said - slack) // thin, pair.lead // thin)
 
 
 def _align_all(pairs: list[_Pair]) -> list[tuple[Indices, float]]:

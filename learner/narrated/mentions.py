@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...capture import InputError
-from .objects import key_of
 from .speech import DETERMINERS, Phrase
-from .words import cardinal, forms, kind_of, ordinal, words_of
+from .words import cardinal, forms, key_of, kind_of, ordinal, words_of
 
 _ADVERBS = frozenset({"back", "top", "middle", "left", "right"})
 """Markers are often called so, but "put it back" does not mention one."""
+_ARTICLES = frozenset({"the", "a", "an"})
 _FILLERS = frozenset({"number", "no", "and"})
 
 
@@ -106,6 +106,7 @@ def bare_number(words: Sequence[str]) -> str | None:
 
 def strange_noun(words: Sequence[str]) -> str | None:
     """What follows "the" in words that mention no known object, unless it is "the next one"."""
-    if len(words) < 2 or words[0] not in ("the", "a", "an") or "one" in words[1:4]:
+    words = words[1:] if words and words[0] not in _ARTICLES else words
+    if len(words) < 2 or words[0] not in _ARTICLES or "one" in words[1:4]:
         return None
     return " ".join(words[1:3])

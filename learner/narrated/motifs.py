@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...capture import Floats
 from .alignment import Indices
@@ -20,6 +21,8 @@ WORD_LENGTHS = (3, 4, 5, 6)
 ALPHABETS = (3, 4, 5, 6)
 FLAT_M = 0.01
 ZEROS = 5
+LEVEL_SPREAD = 0.15
+"""The most that a good motif's mean distance varies between occurrences, as a share of itself."""
 LEAST_SUPPORT = 0.7
 """A good motif has at least this share of the support of the instance's best supported one."""
 
@@ -70,16 +73,27 @@ def grid_search(distance: Floats) -> Iterator[Indices]:
 def pruned(found: Indices, series: Series) -> Indices:
     """The occurrences that could be the action: rows of instance, start, end and support.
 
-    One that runs into the zeros or misses the narration is not the action. A motif's support is
-    the number of instances in which it is left; one that is in a single instance goes too.
+    One that runs into the zeros or misses the narration is not the action. Nor is a motif that
+    occurs at different distances from the object, which SAX cannot see. A motif's support is the
+    number of instances in which it is left; one that is in a single instance goes too.
     """
     motif, start, end = found.T
     instance = np.searchsorted(series.starts, start, side="right") - 1
     said = series.said[instance]
     fits = (end <= series.ends[instance]) & (start <= said) & (said < end)
+    running = np.concatenate([[0], np.cumsum(series.distance)])
+    fits &= _is_level(motif, (running[end] - running[start]) / (end - start), fits)
     present = np.unique(motif[fits] * len(series.starts) + instance[fits]) // len(series.starts)
     support = np.bincount(present, minlength=motif.max(initial=0) + 1)[motif]
     return np.column_stack([instance, start, end, support])[fits & (support >= 2)]
+
+
+def _is_level(motif: Indices, levels: Floats, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each occurrence, whether its motif's `counted` occurrences have much the same level."""
+    count = np.maximum(np.bincount(motif, counted), 1)[motif]
+    mean = np.bincount(motif, levels * counted)[motif] / count
+    variance = np.bincount(motif, (levels - mean) ** 2 * counted)[motif] / count
+    return variance <= (LEVEL_SPREAD * mean) ** 2
 
 
 def density(spans: Indices, length: int) -> Floats:

@@ -14,7 +14,7 @@ from ..library import Library
 from .mentions import Lexicon
 from .objects import object_markers, seen_points
 from .online import nearest_segment
-from .speech import Phrase, called_actions, phrases_in
+from .speech import Phrase, action_names, phrases_in
 from .words import words_of
 
 NEAR_S = 1.0
@@ -52,23 +52,24 @@ class Naming:
     notes: tuple[str, ...]
 
 
+def calls_objects(utterances: Sequence[Utterance]) -> bool:
+    """Whether the narration has an `Action(object)` whose object is no part of the body."""
+    vocabulary = action_names(utterances, ())
+    phrases = (phrase for said in utterances for phrase in phrases_in(said, vocabulary))
+    return not all(_is_body_part(name) for phrase in phrases for name in phrase.arguments)
+
+
 def mentions_objects(
     recording: Recording, utterances: Sequence[Utterance], actions: Collection[str]
 ) -> bool:
-    """Whether the narration speaks of things, not only of the body."""
+    """Whether plain speech mentions one of the recording's markers that is no part of the body."""
     names = object_markers(seen_points(recording), (), {}, recording.source)
     lexicon = Lexicon([name for name in names if not _is_body_part(name)], recording.source)
-    vocabulary = [*called_actions(utterances), *actions]
-    if vocabulary:
+    if vocabulary := action_names(utterances, actions):
         phrases = [p for utterance in utterances for p in phrases_in(utterance, vocabulary)]
     else:
         phrases = [Phrase(u.time, "", u.text, after=words_of(u.text)) for u in utterances]
-    return any(
-        not all(map(_is_body_part, phrase.arguments))
-        if phrase.arguments
-        else lexicon.mentions(phrase)
-        for phrase in phrases
-    )
+    return any(lexicon.mentions(phrase) for phrase in phrases if not phrase.arguments)
 
 
 def _is_body_part(name: str) -> bool:
@@ -87,7 +88,7 @@ def name_primitives(
     Without `actions`, every short phrase is a name. Names that a person gave earlier are kept.
     """
     said = [utterance for utterances, _ in sessions for utterance in utterances]
-    vocabulary = [*sorted(called_actions(said)), *actions] or _short_phrases(said)
+    vocabulary = action_names(said, actions) or _short_phrases(said)
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     names: set[str] = set()
     chatter = 0

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
 from ...capture import InputError, Recording
-from .words import words_of
+from .words import key_of
 
 RIGHT_HANDS = (
     ("right_hand",),
@@ -22,13 +23,9 @@ RIGHT_HANDS = (
 """The markers that stand for the right hand, in the order in which they are looked for."""
 
 
-def key_of(name: str) -> str:
-    """A name without its case and its separators."""
-    return "".join(words_of(name))
-
-
 def seen_points(recording: Recording) -> list[str]:
-    return [p for p in recording.points if np.isfinite(recording.positions([p])).all(axis=2).any()]
+    is_seen = np.isfinite(recording.positions(recording.points)).all(axis=2).any(axis=0)
+    return list(compress(recording.points, is_seen))
 
 
 def hand_markers(points: Sequence[str], hand: str | None, source: str) -> tuple[str, ...]:
@@ -38,10 +35,15 @@ def hand_markers(points: Sequence[str], hand: str | None, source: str) -> tuple[
     named = {key_of(name): markers for name, markers in _with_groups(points).items()}
     if hand is not None and key_of(hand) in named:
         return named[key_of(hand)]
-    bare = {key_of(point.rpartition(":")[2]): point for point in points}
     for names in RIGHT_HANDS if hand is None else [(hand,)]:
-        if all(key_of(name) in bare for name in names):
-            return tuple(bare[key_of(name)] for name in names)
+        keys = {key_of(name) for name in names}
+        found = tuple(point for point in points if key_of(point.rpartition(":")[2]) in keys)
+        if len(found) > len(names):
+            raise InputError(f"{source}: the hand could be {' or '.join(found)}: give --subject")
+        if len(found) == len(names):
+            return found
+    if hand is None and (group := named.get("righthand") or named.get("hand")):
+        return group
     cause = "no right hand: name one with --hand" if hand is None else f"no hand {hand!r}"
     raise InputError(f"{source}: {cause}; the markers seen are {', '.join(points) or 'none'}")
 
@@ -51,10 +53,10 @@ def object_markers(
 ) -> dict[str, tuple[str, ...]]:
     """Each object's markers: those `given`, and every marker and group that is not the hand."""
     for name, markers in given.items():
-        if absent := [marker for marker in markers if marker not in points] or not markers:
+        if absent := [marker for marker in markers or [""] if marker not in points]:
             raise InputError(
-                f"{source}: the object {name} needs markers that were seen, which "
-                f"{absent if markers else 'none'} is not; it has {', '.join(points)}"
+                f"{source}: no marker {absent[0]!r} for the object {name}; "
+                f"it has {', '.join(points)}"
             )
     taken = {key_of(name) for name in given}
     objects = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...capture import Utterance
-from .words import forms, words_of
+from .words import forms, key_of, words_of
 
 WORDS_PER_S = 2.5
 """The pace of speech, where an utterance has no end time."""
@@ -40,16 +40,17 @@ class Phrase:
     """The words of the sentence that led up to the verb."""
 
 
-def called_actions(utterances: Iterable[Utterance]) -> set[str]:
-    """The names that the narration itself gives, as `Action(object)`."""
+def action_names(utterances: Iterable[Utterance], given: Iterable[str]) -> list[str]:
+    """The names `given`, and those that the narration itself gives as `Action(object)`."""
     calls = (call for utterance in utterances for call in _CALL.finditer(utterance.text))
-    return {call[1].lower() for call in calls if not call[2]}
+    called = [call[1].lower() for call in calls if not call[2]]
+    return list({key_of(name): name for name in [*called, *given]}.values())
 
 
 def phrases_in(utterance: Utterance, actions: Collection[str]) -> list[Phrase]:
     """The actions that an utterance says are being done. None: it is chatter."""
     text = utterance.text
-    spelt = {"".join(words_of(action)): action for action in actions}
+    spelt = {key_of(action): action for action in actions}
     calls = [
         Phrase(
             _time_at(utterance, len(words_of(text[: call.start()])) if index else 0),
@@ -58,7 +59,7 @@ def phrases_in(utterance: Utterance, actions: Collection[str]) -> list[Phrase]:
             arguments=tuple(filter(None, map(str.strip, call[3].split(",")))),
         )
         for index, call in enumerate(_CALL.finditer(text))
-        if (key := "".join(words_of(call[1]))) in spelt
+        if (key := key_of(call[1])) in spelt
     ]
     return calls or [
         phrase

@@ -55,6 +55,11 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(word.lstrip("0") or "0" if word.isdecimal() else word for word in words)
 
 
+def key_of(name: str) -> str:
+    """A name without its case and its separators."""
+    return "".join(words_of(name))
+
+
 def kind_of(name: str) -> str:
     """An object's name without its number: `Stud2` is a `stud`."""
     return re.sub(r"[\W_]*\d+$", "", name).lower() or name
