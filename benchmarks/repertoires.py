@@ -14,6 +14,7 @@ from kineme.capture import Floats, Recording, Span
 ROUTINES = 5
 ONE_OFF_SHARE = 0.06
 OVERLAP_S = 0.06
+"""Each move runs this far into its neighbours."""
 FAULTS_PER_S = 0.04
 
 
@@ -77,16 +78,13 @@ def add_faults(rng: np.random.Generator, frames: Floats, rate: float) -> None:
             frames[during, joints] += rng.normal(0, 0.6, 3)
 
 
-def perform(
-    steps: Floats, rate: float, span: Span, change: Floats, delays: Floats, skew: float
-) -> None:
-    """Add one move to the steps between frames. It runs a little into its neighbours."""
-    start, end = span.start - OVERLAP_S, span.end + OVERLAP_S
-    during = np.arange(max(int(start * rate), 0), int(end * rate) + 2)
-    share = (during[:, None] / rate - start) / (end - start)
-    share = np.clip((share - delays) / (1 - delays), 0, 1) ** skew
-    eased = share**3 * (10 - 15 * share + 6 * share**2)
-    steps[during[1:]] += np.diff(eased, axis=0) * change
+def progress(rng: np.random.Generator, share: Floats, delays: Floats, hesitates: bool) -> Floats:
+    """How far each joint has come at each `share` of a move's time, (frames, joints)."""
+    if hesitates:
+        halt = rng.uniform(0.4, 0.6)
+        share = np.interp(share, [0, halt - 0.17, halt + 0.17, 1], [0, halt, halt + 0.02, 1])
+    own = np.clip((share[:, None] - delays) / (1 - delays), 0, 1) ** rng.lognormal(0, 0.15)
+    return own**3 * (10 - 15 * own + 6 * own**2)
 
 
 def session(
@@ -97,8 +95,12 @@ def session(
     joints: int = 20,
     noise_rad: float = 0.008,
     still_s: float = 1.0,
+    hesitation: float = 0.0,
 ) -> tuple[Recording, list[Span]]:
-    """A stream and its true movements. It opens with `still_s` of standing still."""
+    """A stream and its true movements. It opens with `still_s` of standing still.
+
+    `hesitation` is the share of moves that halt midway.
+    """
     rng = np.random.default_rng(seed)
     repertoire = draw_repertoire(rng, joints)
     frames = np.zeros((round(seconds * rate), joints))
@@ -110,9 +112,13 @@ def session(
             routine = draw_routine(rng, joints, "other", 1)
         for k, target in enumerate(routine.poses * rng.normal(1, 0.08)):
             goal = target * rng.normal(1, 0.05, joints) + rng.normal(0, 0.025, joints)
-            skew = rng.lognormal(0, 0.15)
-            duration = routine.seconds[k] * rng.lognormal(0, 0.16)
-            perform(frames, rate, Span(now, now + duration), goal - pose, routine.delays[k], skew)
+            hesitates = rng.random() < hesitation
+            duration = routine.seconds[k] * rng.lognormal(0, 0.16) * (1.5 if hesitates else 1)
+            start, end = now - OVERLAP_S, now + duration + OVERLAP_S
+            during = np.arange(max(int(start * rate), 0), int(end * rate) + 2)
+            share = (during / rate - start) / (end - start)
+            done = progress(rng, share, routine.delays[k], hesitates)
+            frames[during[1:]] += np.diff(done, axis=0) * (goal - pose)
             pose = goal
             label = "other" if routine.name == "other" else f"{routine.name}_{k}"
             truth.append(Span(now, now + duration, label))

@@ -18,11 +18,11 @@ class CutSettings(NamedTuple):
 
     turn_cosine: float = 0.75
     """A valley that reaches zero speed is a cut if the cosine of the turn is under this."""
-    turn_depth_cost: float = 0.45
+    turn_depth_cost: float = 0.5
     """A valley that is no dip at all must turn by this much more."""
     doubt: float = 0.3
-    """Known motions decide the valleys that are this close to that line."""
-    patience_frames: int = 16
+    """A valley that falls this far short of that line still ends a complete known motion."""
+    patience_frames: int = 24
     """How long a known motion that is not complete may rest."""
 
     least_noises: float = 4.0
@@ -37,12 +37,16 @@ class CutSettings(NamedTuple):
     core_share: float = 0.35
     """A movement's edges are sought outwards from where it has this share of its peak speed,"""
     start_share: float = 0.12
-    end_share: float = 0.18
+    end_share: float = 0.16
     """and found where it has these shares of it,"""
     padding_frames: float = 1.5
     """plus this much."""
+    tail_share: float = 0.05
+    """It is learnt down to this share, so that its end poses are whole."""
 
     known_radius: float = 0.45
     """A piece within this distance of a known motion's opening part is an instance of that."""
     complete_share: float = 0.8
     """It is the whole of it from this share of its length on."""
+    onward_cosine: float = 0.4
+    """A known motion goes on past a valley if the next direction is this much like its own."""

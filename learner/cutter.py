@@ -13,7 +13,9 @@ from .scaffold import COMPLETE, UNFINISHED, UNKNOWN, verdict
 from .track import CONTEXT, SPEED, Track
 
 FEWEST_FRAMES = 4
-SIZE_MEMORY = 0.8
+SWAY_SHARE = 0.04
+ADAPTION = {False: 0.2, True: 0.07}
+"""How far the usual length moves towards a movement's, and towards a fidget's."""
 
 
 class Cutter:
@@ -59,32 +61,45 @@ class Cutter:
 
     def _ends_here(self, kind: int, begin: int, stop: int, now: int, margin: float) -> bool:
         """Clear pauses are cuts. Known motions decide the doubtful ones."""
-        if kind == REST and now - stop < self._settings.patience_frames:
-            return self._verdict(begin, now) != UNFINISHED
-        if kind == VALLEY and margin < self._settings.doubt:
-            view = self._verdict(begin, stop)
-            return margin > 0 if view == UNKNOWN else view == COMPLETE
-        return True
+        settings = self._settings
+        if kind == REST and now - stop < settings.patience_frames:
+            return self._verdict(begin, now, now)[0] != UNFINISHED
+        if kind != VALLEY:
+            return True
+        view, agreement = self._verdict(begin, stop, now)
+        if view == UNFINISHED and agreement > settings.onward_cosine:
+            return False
+        return margin > 0 or view == COMPLETE
 
-    def _verdict(self, begin: int, stop: int) -> int:
+    def _verdict(self, begin: int, stop: int, now: int) -> tuple[int, float]:
         if not len(known := self._known()):
-            return UNKNOWN
-        return verdict(self._track.frames(begin, stop), np.asarray(known), self._settings)
+            return UNKNOWN, 0.0
+        frames, onward = self._track.frames(begin, stop), self._track.velocity[now]
+        return verdict(frames, onward, np.asarray(known), self._settings)
 
     def _close(self, begin: int, stop: int, latest: int, now: int) -> Iterator[Cut]:
         """End the open piece, and yield its movement unless that is a fidget."""
         track, settings = self._track, self._settings
-        earliest = max(self._last_end - track.first, begin - CONTEXT // 2, 0)
-        bounds = float(earliest), float(latest)
-        start, end, length = edges(
-            track.facts[:, SPEED], track.velocity, (begin, stop), bounds, settings
+        reach = max(begin - CONTEXT, int(self._last_end) - track.first, 0), latest
+        start, end, first, last, length = edges(
+            track.facts[:, SPEED], track.velocity, (begin, stop), reach, settings
         )
-        self._begin = track.first + max(round(end), stop)
-        if end - start < FEWEST_FRAMES or length < settings.least_size_share * self._usual_length:
-            return
-        self._usual_length = length + SIZE_MEMORY * ((self._usual_length or length) - length)
         # Rounded, so that the last bits don't depend on which frame the track starts at.
         start, end = (track.first + round(row * 64) / 64 for row in (start, end))
+        start = max(start, self._last_end)
+        self._begin = max(round(end), track.first + stop)
+        if min(end - start, last - first) < FEWEST_FRAMES or self._is_fidget(length):
+            return
         self._last_end = end
-        frames = track.frames(round(start) - track.first, round(end) - track.first)
-        yield Cut(start, end, track.known_at(now), frames)
+        yield Cut(start, end, track.known_at(now), track.frames(first, last), track.first + first)
+
+    def _is_fidget(self, length: float) -> bool:
+        """Compare a movement's length with the usual one, and let it count towards that.
+
+        Fidgets count a little, so that a turn to smaller movements is followed. Sway does not.
+        """
+        usual = self._usual_length or length
+        fidget = length < self._settings.least_size_share * usual
+        if length > SWAY_SHARE * usual:
+            self._usual_length = usual + (length - usual) * ADAPTION[bool(fidget)]
+        return fidget

@@ -23,7 +23,7 @@ def fade(velocity: Floats, inner: int, outer: int, least: float) -> float:
         for c in range(len(heading)):
             along, squared = along + velocity[t, c] * heading[c], squared + heading[c] ** 2
             heading[c] = HEADING_MEMORY * heading[c] + velocity[t, c]
-        along /= np.sqrt(squared)
+        along = along / np.sqrt(squared) if squared > 0 else 0.0
         if along < least:
             return t - way * (least - along) / (previous - along)
         previous = along
@@ -35,19 +35,28 @@ def edges(
     speed: Floats,
     velocity: Floats,
     piece: tuple[int, int],
-    bounds: tuple[float, float],
+    reach: tuple[int, int],
     settings: CutSettings,
-) -> tuple[float, float, float]:
-    """The start and end, within `bounds`, of the movement in rows `piece`, and its length."""
+) -> tuple[float, float, int, int, float]:
+    """The start and end of the movement in rows `piece`, sought within the rows `reach`.
+
+    Also returns its first and last row with its slow tails, which hold the end poses, and its
+    length.
+    """
     first, last = piece
     peak = speed[first : last + 1].max()
-    if not peak > 0:
-        return bounds[1], bounds[1], 0.0
     while speed[first] < settings.core_share * peak:
         first += 1
     while speed[last] < settings.core_share * peak:
         last -= 1
-    start = fade(velocity, first, min(int(bounds[0]), first), settings.start_share * peak)
-    end = fade(velocity, last, int(bounds[1]), settings.end_share * peak)
-    start, end = start - settings.padding_frames, end + settings.padding_frames
-    return max(start, bounds[0]), min(end, bounds[1]), speed[first : last + 1].sum()
+    start = fade(velocity, first, reach[0], settings.start_share * peak) - settings.padding_frames
+    end = fade(velocity, last, reach[1], settings.end_share * peak) + settings.padding_frames
+    whole_from = round(fade(velocity, first, reach[0], settings.tail_share * peak))
+    whole_to = round(fade(velocity, last, reach[1], settings.tail_share * peak))
+    return (
+        max(start, reach[0]),
+        min(end, reach[1]),
+        whole_from,
+        whole_to,
+        speed[first : last + 1].sum(),
+    )

@@ -12,6 +12,7 @@ from .base import base_last, clustered_width, from_start
 from .library import Library, check_name
 from .method import STEP_S, Cut, Method
 from .methods import method_named
+from .mirror import mirror_matrix
 from .resampling import Resampler, resampled
 from .tree import NOBODY
 
@@ -60,6 +61,7 @@ class Learner:
         self._columns = adopt(self.library, channels, self._method.name)
         self._rate, self._frozen, self._finished = rate, frozen, False
         self._width = clustered_width(self.library.channels)
+        self._mirror = mirror_matrix(self.library.channels[: self._width])
         self._resampler = Resampler(len(channels), rate)
         self._clusterer = self._method.clusterer(self.library.tree, self._width)
         known = self._clusterer.known if scaffold else tuple
@@ -143,13 +145,17 @@ class Learner:
         """Validate a segment and cluster it. Returns the id of the exemplar that stands for it."""
         first, last = round(cut.start), round(cut.end)
         valid = self._method.shortest_s <= (last - first) * STEP_S <= self._method.longest_s
+        if cut.frames is not None:
+            first, last = cut.frames_from, cut.frames_from + len(cut.frames) - 1
         if not valid or (cut.at - first) * STEP_S >= KEPT_S:
             return NOBODY
         frames = self._relative(self._recent[first - self._recent_from :][: last - first + 1])
         if cut.frames is not None:
             frames[:, : self._width] = cut.frames
         if self._frozen:
-            leaf = self._clusterer.recognise(frames)
+            own = frames[:, : self._width].copy()
+            mirrored = None if self._mirror is None else own @ self._mirror
+            leaf = self._clusterer.recognise(own, mirrored)
             return leaf.members[0].id if leaf else NOBODY
         exemplar = self.library.tree.new_exemplar(frames)
         self._clusterer.add(exemplar)

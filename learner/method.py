@@ -20,7 +20,9 @@ class Cut:
     at: int
     """The frame whose arrival made it final."""
     frames: Floats | None = None
-    """Its frames from `round(start)` to `round(end)`, if the segmenter has repaired them."""
+    """What to learn from, if not the stream's own frames between the edges: repaired ones,"""
+    frames_from: int = 0
+    """which start at this frame."""
 
 
 class Segmenter(Protocol):
@@ -46,8 +48,8 @@ class Clusterer(Protocol):
         """Place a segment where a person says that it belongs."""
         ...
 
-    def recognise(self, frames: Floats) -> Node | None:
-        """The leaf that (frames, channels) is an instance of, changing nothing."""
+    def recognise(self, frames: Floats, mirrored: Floats | None) -> Node | None:
+        """The leaf that (frames, width) is an instance of, changing nothing."""
         ...
 
     def known(self) -> Sequence[Floats]:

@@ -26,7 +26,8 @@ RISE_FRAMES = (3, 10)
 def cosine(a: Floats, b: Floats) -> float:
     ab = aa = bb = 0.0
     for c in range(len(a)):
-        ab, aa, bb = ab + a[c] * b[c], aa + a[c] ** 2, bb + b[c] ** 2
+        if not np.isnan(a[c] + b[c]):
+            ab, aa, bb = ab + a[c] * b[c], aa + a[c] ** 2, bb + b[c] ** 2
     return ab / (np.sqrt(aa) * np.sqrt(bb)) if min(aa, bb) > 0 else 1.0
 
 
@@ -68,16 +69,27 @@ def next_rest(facts: Floats, begin: int, after: int, settings: CutSettings) -> t
 
 @njit(cache=True)
 def turn_margin(
-    speed: Floats, velocity: Floats, high: int, low: int, rise: int, settings: CutSettings
+    speed: Floats,
+    velocity: Floats,
+    begin: int,
+    high: int,
+    low: int,
+    rise: int,
+    settings: CutSettings,
 ) -> float:
-    """How far past the line for a cut a valley is. Directions are compared at equal speeds."""
+    """How far past the line for a cut a valley is.
+
+    The new direction is held against the last one of equal speed, and against the whole piece's.
+    """
     level = min(speed[rise], speed[high])
     before = max(low - 2, high)
     while speed[before] < level:
         before -= 1
     depth = speed[low] / level if level > 0 else 0.0
     line = settings.turn_cosine - settings.turn_depth_cost * depth
-    return line - cosine(velocity[before], velocity[rise])
+    local = cosine(velocity[before], velocity[rise])
+    overall = cosine(velocity[begin : low + 1].sum(axis=0), velocity[rise])
+    return line - (local + overall) / 2
 
 
 @njit(cache=True)
@@ -99,7 +111,7 @@ def next_valley(
         risen = speed[rise] > max(least, resting_speed(peak, facts, t, settings))
         ripe = speed[t] >= RECOVERED_SHARE * speed[high] or speed[t] < FALLEN_SHARE * speed[rise]
         if risen and t - low >= RISE_FRAMES[0 if ripe else 1]:
-            margin = turn_margin(speed, velocity, high, low, rise, settings)
+            margin = turn_margin(speed, velocity, begin, high, low, rise, settings)
             if t > after and margin > -settings.doubt:
                 return low, t, margin
             high, low, rise = rise, t, t

@@ -4,22 +4,30 @@ from numba import njit
 
 from ..capture import Floats
 from .cut_settings import CutSettings
-from .shapes import distance, length_of, opening, shape_of
+from .pauses import cosine
+from .shapes import KNOTS, distance, length_of, opening, shape_of
 
 UNKNOWN, COMPLETE, UNFINISHED = range(3)
 POSE_WEIGHT = 0.5
 
 
 @njit(cache=True)
-def verdict(frames: Floats, known: Floats, settings: CutSettings) -> int:
-    """The view of the closest of the `known` shapes, each cut off at the piece's length."""
+def verdict(
+    frames: Floats, onward: Floats, known: Floats, settings: CutSettings
+) -> tuple[int, float]:
+    """The view of the `known` shape that fits a piece best, each cut off at the piece's length.
+
+    Also returns the cosine between the velocity `onward` and the way that that motion goes on.
+    """
     shape = shape_of(frames)
     length = length_of(shape)
-    closest, view = settings.known_radius, UNKNOWN
+    closest, view, agreement = settings.known_radius, UNKNOWN, 0.0
     for motion in known:
         share = length / length_of(motion)
         complete = share >= settings.complete_share
         away = distance(shape, motion if complete else opening(motion, share), POSE_WEIGHT)
         if away < closest:
             closest, view = away, COMPLETE if complete else UNFINISHED
-    return view
+            knot = min(int(share * (KNOTS - 1) + 0.5), KNOTS - 2)
+            agreement = cosine(onward, motion[knot + 1] - motion[knot])
+    return view, agreement

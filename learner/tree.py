@@ -36,6 +36,8 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     summary: Any = None
     """The clusterer's model of the group. The tree clears it whenever the group changes."""
+    revision: int = 0
+    """Counts the changes to it and below it."""
 
     @property
     def is_leaf(self) -> bool:
@@ -56,7 +58,7 @@ class Node:
     def changed(self) -> None:
         node = self
         while node is not None:
-            node.summary = None
+            node.summary, node.revision = None, node.revision + 1
             node = node.parent
 
 
@@ -77,9 +79,14 @@ class Tree:
     def leaves(self) -> list[Node]:
         return [node for node in self.root.walk() if node.is_leaf]
 
+    @property
+    def next_id(self) -> int:
+        return len(self._heirs)
+
     def new_exemplar(self, frames: Floats, weight: int = 1) -> Exemplar:
-        self._heirs.append(len(self._heirs))
-        return Exemplar(len(self._heirs) - 1, frames, weight)
+        exemplar = Exemplar(self.next_id, frames, weight)
+        self._heirs.append(exemplar.id)
+        return exemplar
 
     def new_name(self, prefix: str) -> str:
         """A name that no group has had."""
