@@ -20,7 +20,7 @@ STEP_S = 0.4
 STEP_HEIGHT_M = 0.05
 SHORTEST_STEP = 0.04
 """A foot stays put while it is this near to where it belongs, in metres and radians."""
-LOOSE_AIM = 0.02
+LOOSE_AIM = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,7 @@ def act_out(
     robot = person.robot
     facing = rotation_of(stances[:, 2:] * [0, 0, 1]) @ LEVEL
     over = stances * [1, 1, 0]
-    frames = reach(
-        hand, facing, LOOSE_AIM, LOOSE_AIM, _steps(stances), balance_point=over, robot=robot
-    )
+    frames = reach(hand, facing, LOOSE_AIM, LOOSE_AIM, _steps(stances), over=over, robot=robot)
     coordinates = Recording.from_array(frames, RATE, COORDINATES)
     body = virtual_markers(coordinates, person, own_base=True)
     tracks = dict(zip(body.points, np.swapaxes(body.positions(body.points), 0, 1), strict=True))

@@ -23,7 +23,7 @@ TOOL = "right_tool"
 LEVEL = rotation_of([0, -np.pi / 2, 0])
 """The tool's rotation when it points along x with the forearm level."""
 HARD = 100.0
-AIM = 20.0
+AIM = 12.0
 
 _READY = {
     "base_z": (0.855, 3.0),
@@ -48,6 +48,8 @@ _READY = {
 READY, READY_WEIGHT = np.transpose(
     [_READY.get(name, _READY.get(name.partition("_")[2], (0.0, 0.2))) for name in COORDINATES]
 )
+STEADY_WEIGHT = np.concatenate([[0, 0, 8, 12, 6, 15], READY_WEIGHT[6:]])
+"""A trunk that swings about the vertical twists the feet loose."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +67,16 @@ def reach(
     aiming: ArrayLike,
     soles: Soles,
     *,
-    balance_point: Floats | None = None,
+    over: Floats | None = None,
+    about: Floats | None = None,
     robot: Robot = HUMANOID,
 ) -> Floats:
     """Coordinates (frames, 26) with the tool's tip on `tips`, (frames, 3).
 
     The arm has no wrist, so the tool's `rotation` costs the whole body. `levelling` (its pitch and
     roll) and `aiming` (its heading) say from 0 to 1 how much that matters, for all frames or each.
-    The centre of mass stays over `balance_point`, by default midway between the soles.
+    The centre of mass stays over `over`, by default midway between the soles.
+    Given a posture to work `about`, (26,), the trunk holds still there and leaves most to the arm.
     """
     middle = soles.centres.mean(axis=-2)
     posture = np.tile(READY, (len(tips), 1))
@@ -81,10 +85,12 @@ def reach(
         PointGoal(TOOL, tips, HARD),
         AxisGoal(TOOL, rotation[..., 0], AIM * np.reshape(levelling, (-1, 1)), axis=(1, 0, 0)),
         AxisGoal(TOOL, -rotation[..., 2], AIM * np.reshape(aiming, (-1, 1))),
-        CentreOfMassGoal(middle if balance_point is None else balance_point, (HARD, HARD, 0)),
+        CentreOfMassGoal(middle if over is None else over, (HARD, HARD, 0)),
     ]
     for foot, side in enumerate(SIDES):
         flat = rotation_of(soles.yaws[..., foot, None] * [0, 0, 1])
         goals.append(PointGoal(f"{side}_sole", soles.centres[..., foot, :], HARD))
         goals.append(RotationGoal(f"{side}_sole", flat, HARD))
-    return solve_ik(goals, posture, READY_WEIGHT, robot=robot)
+    if about is None:
+        return solve_ik(goals, posture, READY_WEIGHT, robot=robot)
+    return solve_ik(goals, about, STEADY_WEIGHT, robot=robot)

@@ -65,7 +65,7 @@ class Rules:
     def turn(self, place: Place, seconds: float) -> None:
         """Runs the tool for that long; backwards, to loosen, if `seconds` is negative."""
         holding, rule = self._holdings.get(place.name), place.spec.freed_when
-        if holding and rule and rule.turned_s and self._tool_is_on(holding.name, place):
+        if holding and rule and rule.turned_s and self._tool_is_on(holding.name, rule.tool_within):
             tightness = self.tightness[place.name] + seconds / rule.turned_s
             self.tightness[place.name] = float(np.clip(tightness, 0, 1))
             self._pose_held(place)
@@ -75,7 +75,7 @@ class Rules:
         rule = place.spec.freed_when
         if rule and rule.turned_s and self.tightness[place.name] > 0:
             return f"{name} is still {self.tightness[place.name]:.0%} on {place.name}"
-        if (gap := self._gap(name)) > CONTACT_M:
+        if (gap := self._world.distance(TOOL, name, within=1.0) - SPRUNG_NOSE_M) > CONTACT_M:
             return f"the hand closed {gap * 100:.1f} cm from {name}"
         if blocker := self.blocker(place):
             return f"{name} does not come off {place.name}: {blocker}"
@@ -136,14 +136,11 @@ class Rules:
     def _offset(self, name: str, place: Place) -> Floats:
         return np.linalg.inv(place.seat) @ self._world.pose(name)
 
-    def _gap(self, name: str) -> float:
-        return self._world.distance(TOOL, name, within=1.0) - SPRUNG_NOSE_M
-
-    def _tool_is_on(self, name: str, place: Place) -> bool:
-        tip = self._offset(TOOL, place)[:3, 3]
-        rule = place.spec.freed_when
-        centred = rule is not None and np.linalg.norm(tip[1:]) <= rule.tool_within
-        return bool(centred) and abs(self._gap(name)) <= CONTACT_M
+    def _tool_is_on(self, name: str, within: float) -> bool:
+        """Whether the tool's tip is on the object's front, and near enough to its axis."""
+        tip = np.linalg.solve(self._world.pose(name), self._world.pose(TOOL)[:, 3])[:3]
+        front = self._layout.objects[name].vertices[:, 0].min()
+        return bool(abs(tip[0] - front) <= CONTACT_M and np.linalg.norm(tip[1:]) <= within)
 
     def _hold(self, place: Place, name: str) -> None:
         self._world.attach(name, FLOOR)

@@ -16,9 +16,12 @@ from ..poses import placed
 from .reach import TOOL, Soles, reach
 from .strokes import Stroke
 
+Indices = list[int] | slice
+
 FIRM_WITHIN_M = (0.07, 0.22)
 """The tool's rotation is kept within the first distance of the grip, and let go by the second."""
-LOOSE = 0.02
+LOOSE = 0.03
+LOOSE_AIM = 0.08
 LOAD_SMOOTHING_S = 0.2
 KEY_FRAMES = 14
 MOST_TIP_ERROR_M = 0.004
@@ -58,7 +61,7 @@ class Job:
         firmness = np.interp(away, FIRM_WITHIN_M, (0, np.log(LOOSE)))
         return np.exp(gaussian_filter1d(firmness, RATE * LOAD_SMOOTHING_S / 2, mode="nearest"))
 
-    def postures(self, feet: Floats, frames: Floats | slice = slice(None)) -> Floats:
+    def postures(self, feet: Floats, frames: Indices = slice(None)) -> Floats:
         """Coordinates (frames, 26) on the feet of the posture `feet`, (26,)."""
         links = forward_kinematics(feet)
         centres = np.array([links.position(sole) for sole in SOLES]) * [1, 1, 0]
@@ -68,20 +71,23 @@ class Job:
         mass = gaussian_filter1d(mass, RATE * LOAD_SMOOTHING_S, mode="nearest")
         arm = tips + self.rotation @ self.load.pose_in_link[:3, 3] - middle
         over = middle - mass[:, None] / HUMANOID.mass.sum() * arm
-        firmness = self.firmness[frames]
-        aiming = firmness if self.aimed else LOOSE
-        return reach(
-            tips[frames], self.rotation, firmness, aiming, soles, balance_point=over[frames]
-        )
+        firmness, grip = self.firmness, [self.stroke.grip]
+        aiming = firmness if self.aimed else np.full(len(tips), LOOSE_AIM)
+
+        def solved(at: Indices, about: Floats | None) -> Floats:
+            weights = firmness[at], aiming[at]
+            return reach(tips[at], self.rotation, *weights, soles, over=over[at], about=about)
+
+        return solved(frames, solved(grip, None)[0])
 
     def fault(self, performer: Performer, feet: Floats) -> str | None:
         """Why it cannot be done from there, judged at a few frames."""
         count, grip = len(self.stroke.tips), self.stroke.grip
-        frames = np.union1d(np.linspace(0, count - 1, KEY_FRAMES).astype(int), [grip])
+        frames = sorted({grip, *np.linspace(0, count - 1, KEY_FRAMES).astype(int).tolist()})
         postures = self.postures(feet, frames)
         links = forward_kinematics(postures)
         errors = np.linalg.norm(links.position(TOOL) - self.stroke.tips[frames], axis=1)
-        turn = links.rotation(TOOL)[frames == grip][0] - self.rotation
+        turn = links.rotation(TOOL)[frames.index(grip)] - self.rotation
         tilt = np.linalg.norm(turn[:, : 3 if self.aimed else 1], axis=0).max()
         lean = abs(postures[:, 3]).max()
         if errors.max() > MOST_TIP_ERROR_M or tilt > MOST_TILT_RAD or lean > MOST_LEAN_RAD:
