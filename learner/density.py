@@ -53,26 +53,32 @@ def window_overlaps(a: Floats, b: Floats, width: int, sigma: float) -> Floats:
     for i in range(len(a)):
         for j in range(len(b)):
             kernel[i, j] = np.exp(-squared_distance(a[i], b[j]) / (4 * sigma**2))
-    rows, columns = len(a) - width + 1, len(b) - width + 1
-    overlaps = np.zeros((rows, columns))
-    for i in range(rows):
+    return window_means(window_means(kernel, width).T.copy(), width).T.copy()
+
+
+@njit(cache=True)
+def window_means(values: Floats, width: int) -> Floats:
+    """The mean of each `width` successive rows. A running sum's rounding would vary by block."""
+    totals = np.zeros((len(values) - width + 1, values.shape[1]))
+    for i in range(len(totals)):
         for w in range(width):
-            for v in range(width):
-                for j in range(columns):
-                    overlaps[i, j] += kernel[i + w, j + v]
-    return overlaps / width**2
+            row = values[i + w]
+            for j in range(len(row)):
+                totals[i, j] += row[j]
+    return totals / width
 
 
 @njit(cache=True)
 def own_overlaps(points: Floats, width: int, sigma: float) -> Floats:
     """The integral of each window's squared density, (windows,)."""
-    totals = np.full(len(points) - width + 1, float(width))
-    for j in range(len(points)):
-        for i in range(max(0, j - width + 1), j):
-            kernel = np.exp(-squared_distance(points[i], points[j]) / (4 * sigma**2))
-            for window in range(max(0, j - width + 1), min(i + 1, len(totals))):
-                totals[window] += 2 * kernel
-    return totals / width**2
+    totals = np.zeros(len(points))
+    for last in range(len(points)):
+        pairs = 1.0
+        totals[last] += pairs
+        for first in range(last - 1, max(last - width, -1), -1):
+            pairs += 2 * np.exp(-squared_distance(points[first], points[last]) / (4 * sigma**2))
+            totals[first] += pairs
+    return totals[: len(points) - width + 1] / width**2
 
 
 def window_distances(a: Floats, b: Floats, width: int, sigma: float) -> Floats:

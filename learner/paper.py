@@ -16,10 +16,10 @@ from .switches import SwitchFinder, SwitchSettings
 class PaperSettings:
     switches: SwitchSettings = field(default_factory=SwitchSettings)
     tree: TreeSettings = field(default_factory=TreeSettings)
-    shortest_s: float = 0.25
+    shortest_s: float = 0.35
     longest_s: float = 3.0
     """Segments outside these durations are not clustered (section IV)."""
-    least_range_rad: float = 0.15
+    least_range_rad: float = 0.075
     """A segment in which no joint covers this much is rest, which is not listed."""
 
 

@@ -19,27 +19,27 @@ class SwitchSettings:
 
     dimension: int = 2
     """m, eq. 1."""
-    delay: int = 16
+    delay: int = 25
     """τ, eq. 1."""
     width: int = 6
     """W, eq. 2."""
-    sigma_factor: float = 0.47
+    sigma_factor: float = 0.57
     """σ of eq. 2, over the mean distance to the nearest neighbours so far."""
-    least_sigma_rad: float = 0.2
-    """Keeps σ above the sensor's noise while nothing has moved yet."""
-    spread: float = 1.25
+    least_sigma_rad: float = 0.6
+    """In pauses the neighbours are only noise apart, and no two motions would ever match."""
+    spread: float = 1.17
     """ς, eq. 4."""
     stay: float = 3.0
     """k, eq. 6."""
-    favour: float = 1.5
+    favour: float = 2.5
     """K_s, eq. 6."""
-    match_distance: float = 0.4
+    match_distance: float = 0.3
     """D_t, Fig. 1: a window this near a known motion makes a permanent state."""
-    known_sigma_factor: float = 0.4
+    known_sigma_factor: float = 0.5
     """σ_k of eq. 8, over the known motion's own spread."""
-    states: int = 160
+    windows: int = 128
     """The length of the first-in, first-out list."""
-    patience: int = 50
+    patience: int = 45
     """A switch is final at this age."""
     gap: int = 5
     """Two switches this close are one."""
@@ -83,7 +83,7 @@ class SwitchFinder:
         self.settings = settings
         self.count = 0
         self._costs = Switching.from_odds(settings.spread, settings.stay, settings.favour)
-        self._trellis = empty_trellis(settings.states)
+        self._trellis = empty_trellis(settings.windows)
         self._frames: Floats = np.empty((0, 0))
         self._ask_known = known
         self._motions: Sequence[Floats] = ()
@@ -121,12 +121,12 @@ class SwitchFinder:
 
     def _take(self, frames: Floats) -> list[tuple[int, int]]:
         settings = self.settings
-        self._frames = np.vstack([self._frames[-(settings.states + settings.reach) :], frames])
+        self._frames = np.vstack([self._frames[-(settings.windows + settings.reach) :], frames])
         points = self._points()
         fresh = points[-(len(frames) + settings.width - 1) :]
         distances, motion = self._compare_with_known(fresh)
-        self._motion_distances = np.vstack([self._motion_distances[-settings.states :], distances])
-        self._motion = np.concatenate([self._motion[-settings.states :], motion])
+        self._motion_distances = np.vstack([self._motion_distances[-settings.windows :], distances])
+        self._motion = np.concatenate([self._motion[-settings.windows :], motion])
         self.count += len(frames)
         windows = Windows(
             self.count - len(self._motion),
@@ -147,16 +147,18 @@ class SwitchFinder:
         shape = (len(points) - width + 1, len(self._known))
         if not self._known:
             return np.empty(shape), np.full(shape[0], TEMPORARY)
-        plain, weighted = np.empty(shape), np.empty(shape)
-        for k, known in enumerate(self._known):
-            plain[:, k] = density.motion_distances(points, known.points, width, self._sigma)
-            weighted[:, k] = density.weighted_motion_distances(
-                points, known.points, known.weights, width, known.sigma
-            )
+        plain = np.column_stack(
+            [density.motion_distances(points, k.points, width, self._sigma) for k in self._known]
+        )
         matched = plain < self.settings.match_distance
-        motion = np.where(matched.any(axis=1), plain.argmin(axis=1), TEMPORARY)
-        # Only where the motion is active: a known kick's weights would hide any move of the arms.
-        return np.where(matched, weighted, plain), motion
+        distances = plain.copy()
+        # Weighted only where the motion is active: a kick's weights would hide a moving arm.
+        for index in np.flatnonzero(matched.any(axis=0)):
+            known, active = self._known[index], matched[:, index]
+            distances[active, index] = density.weighted_motion_distances(
+                points, known.points, known.weights, width, known.sigma
+            )[active]
+        return distances, np.where(matched.any(axis=1), plain.argmin(axis=1), TEMPORARY)
 
     def _retune(self) -> None:
         """Estimate σ again, and take in the motions that are known by now."""

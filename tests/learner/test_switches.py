@@ -49,7 +49,7 @@ def test_frames_and_blocks_give_the_same_switches_at_the_same_times(known):
     for edges in (range(len(frames) + 1), [0, 5, 5, 64, 333, len(frames)], [0, len(frames)]):
         finder = finder_knowing(known)
         results.append([s for a, b in pairwise(edges) for s in finder.update(frames[a:b])])
-    assert len(results[0]) >= 11  # the twelfth move is too recent
+    assert len(results[0]) >= 10  # between twelve moves, the last still open
     assert results[0] == results[1] == results[2]
 
 
@@ -65,8 +65,9 @@ def test_known_motions_remove_the_cuts_inside_them():
     frames = raises_and_lowers()
     scaffolded = switches(frames, [RAISE, RAISE[::-1]])
     assert inside_moves(switches(frames)) >= 10
-    assert inside_moves(scaffolded) <= 2
-    assert len(scaffolded) >= 12
+    assert inside_moves(scaffolded) == 0
+    for start in STARTS[1:]:
+        assert any(start - 48 <= switch <= start + 8 for switch in scaffolded)
 
 
 def test_a_known_motion_does_not_hide_other_joints():
