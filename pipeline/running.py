@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from ..capture import InputError, PathLike, Recording, atomic_path, refuse_to_replace, write
 from ..learner import Library
+from ..report import Report, Table, write_report
 from ..scenes import Scene, Step, load_scene
 from ..sim.failure import Kind
 from ..sim.outcome import Outcome, StepResult
@@ -18,6 +20,8 @@ from ..sim.trial import TrialSettings, run_trial
 from ..sim.video import join_videos
 from ..sim.world.client import require_display
 from .executor import map_ahead, open_executor
+from .libraries import LibraryLike, open_library
+from .paths import output_folder
 from .progress import track
 
 RESULT = "result.json"
@@ -64,9 +68,25 @@ class Ran:
     def successes(self) -> int:
         return sum(run.success for run in self.runs)
 
+    @property
+    def table(self) -> Table:
+        """One row a run, with its worst step's tracking error and slow-down."""
+        title = f"{self.successes} of {self.trials} trials succeeded in {self.scene}"
+        header = ("steps", "seed", "outcome", "tracking RMS", "slow-down", "reason")
+        failed = [not run.success for run in self.runs]
+        return Table(title, header, [_row(run) for run in self.runs], failed)
+
+
+def _row(run: Run) -> tuple[str, ...]:
+    asked = run.asked if len(run.asked) <= 3 else (*run.asked[:2], f"and {len(run.asked) - 2} more")
+    tracking = f"{max(step.tracking_rms for step in run.steps):.3f}" if run.steps else ""
+    slowdown = f"{max(step.slowdown for step in run.steps):.2f}" if run.steps else ""
+    outcome = run.failure or "success"
+    return ", ".join(asked), str(run.seed), outcome, tracking, slowdown, run.reason or ""
+
 
 def run(
-    library: Library | PathLike,
+    library: LibraryLike,
     steps: Sequence[str] = (),
     *,
     out: PathLike | None = None,
@@ -76,7 +96,8 @@ def run(
     video: bool = False,
     gui: bool = False,
     jobs: int = 1,
-    cluster: str | None = None,
+    cluster: str | Executor | None = None,
+    report: bool = True,
     force: bool = False,
     balancing: bool = True,
     planning: bool = True,
@@ -88,11 +109,11 @@ def run(
     """
     settings = TrialSettings(video, gui, balancing, planning)
     _check_options(settings, out, trials, seed, elsewhere=jobs > 1 or cluster is not None)
-    library = library if isinstance(library, Library) else Library.load(library)
+    library = open_library(library)
     scene = load_scene(scene)
     sequences = _sequences(library, [steps] if isinstance(steps, str) else steps, scene)
     work = [(sequence, seed + trial) for sequence in sequences for trial in range(trials)]
-    folder = None if out is None else Path(out)
+    folder = None if out is None else output_folder(out)
     names = [f"trajectory-{number:03}.csv" for number in range(1, len(work) + 1)]
     if folder and not force:
         _protect(folder, [RESULT, *names, *([VIDEO] if video else [])])
@@ -112,6 +133,9 @@ def run(
     ran = Ran(tuple(runs), scene.name, folder, folder / VIDEO if folder and video else None)
     if folder:
         _write_result(ran, folder / RESULT)
+    if folder and report:
+        videos = [ran.video] if ran.video else []
+        write_report(Report("Runs", tables=[ran.table], videos=videos), folder / "report.html")
     return ran
 
 
@@ -124,8 +148,6 @@ def _check_options(
         raise InputError(f"--seed is {seed}: it must be 0 or more")
     if settings.video and out is None:
         raise InputError("--video needs --out, a folder to write it to")
-    if out is not None and Path(out).exists() and not Path(out).is_dir():
-        raise InputError(f"{out}: --out must be a folder, and this is a file")
     if settings.gui and elsewhere:
         raise InputError("--gui shows one trial at a time here: leave out --jobs and --cluster")
     if settings.gui:

@@ -6,14 +6,13 @@ import numpy as np
 
 from ..capture import Floats
 from .failure import Failure
-from .motion.acts import MOST_TRACKING_RAD, Act
-from .motion.blending import WEIGHT_SHIFT_S
-from .motion.body import standing
+from .motion.acts import LEAD_IN_S, MOST_TRACKING_RAD, Act
+from .motion.body import stance_of, standing
 from .motion.motion import RATE, Motion, frames_in, joined
 from .outcome import StepResult
 from .performer import Performer
 from .planning import routes, stances
-from .poses import placed, seen_from
+from .poses import seen_from
 
 SAME_FOOTPRINT = np.array([0.04, 0.04, 0.12])
 """A foot this near, in x, y and yaw, to where an act wants it does not step there first."""
@@ -25,10 +24,10 @@ def perform(performer: Performer, act: Act) -> None:
     _make_room(performer, act)
     motion = act.on(_take_position(performer, act))
     way = performer.transition_to(motion.first)
-    if not motion.planted[: frames_in(WEIGHT_SHIFT_S)].all():
-        # Shifting weight starts during the transition, which must leave time for it.
-        lacking = WEIGHT_SHIFT_S - len(way) / RATE if way.planted.all() else WEIGHT_SHIFT_S / 2
-        way = joined([way, way.held(max(lacking, 0) * bool(way.planted[-1].all()))])
+    if way.planted[-1].all() and not motion.planted[: frames_in(LEAD_IN_S)].all():
+        # The weight starts to shift during the transition, which must leave time for it.
+        on_both_s = np.argmin([*way.planted.all(axis=1)[::-1], False]) / RATE
+        way = joined([way, way.held(max(LEAD_IN_S - on_both_s, 0))])
     began = performer.time + len(way) / RATE
     captions = {len(way) + passage.start: passage.name for passage in act.passages}
 
@@ -49,8 +48,15 @@ def perform(performer: Performer, act: Act) -> None:
 
 
 def _pivot(posture: Motion, act: Act) -> int:
-    """The foot that stays where it is: one that the act starts on, and is down now if possible."""
-    return int(np.argmax(2 * act.rehearsal.planted[0] + posture.planted[0]))
+    """The foot that stays put: one that the act starts on, and if possible one that is down now.
+
+    Of two, it is the rear one: a long step is easier forwards.
+    """
+    own = act.rehearsal.footprints
+    ahead = seen_from(stance_of(own), own)[:, 0]
+    return max(
+        range(2), key=lambda f: (act.rehearsal.planted[0, f], posture.planted[0, f], -ahead[f])
+    )
 
 
 def _placed_on(footprints: Floats, pivot: int, act: Act) -> Motion:
@@ -94,10 +100,9 @@ def _take_position(performer: Performer, act: Act) -> Floats:
     pivot = _pivot(performer.posture, act)
     other = 1 - pivot
     footprints = performer.footprints
-    own = act.rehearsal.footprints
-    wanted = placed(footprints[pivot], seen_from(own[pivot], own))
-    if not starts_on[other]:
-        return footprints
-    if (abs(seen_from(wanted[other], footprints[other])) > SAME_FOOTPRINT).any():
-        performer.step_to(wanted)
+    wanted, present = (
+        seen_from(f[pivot], f[other]) for f in (act.rehearsal.footprints, footprints)
+    )
+    if starts_on[other] and (abs(wanted - present) > SAME_FOOTPRINT).any():
+        performer.step_to(other, wanted)
     return performer.footprints

@@ -40,7 +40,7 @@ class TrialSettings:
 def set_stage(
     world: World, scene: Scene, rng: np.random.Generator, settings: TrialSettings | None = None
 ) -> tuple[Performer, Layout]:
-    """Reset `world` to a new layout, link masses and start pose. The robot is not told its masses."""
+    """Reset `world` to a new layout, start pose and link masses, which the robot is not told."""
     settings = settings or TrialSettings()
     layout = scene.layout(rng)
     posture = standing(np.array(layout.start))

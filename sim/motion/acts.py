@@ -21,12 +21,17 @@ SLOWDOWNS = (1.0, 1.2, 1.5, 2.0, 3.0)
 SMOOTHING_S = 0.04
 RUN_IN_S = 0.12
 """A trajectory seldom starts or ends quite at rest: this much time is added at each end."""
+LEAD_IN_S = 1.0
+"""Time on both feet before an act that soon lifts one: its stance may be wide."""
 BRIDGE_S = 0.1
 BRIDGE_RAD_S = 1.5
 MOST_PRESSURE_OFF_M = 0.04
 MOST_FOOT_OFF_M = 0.015
 MOST_TRACKING_RAD = 0.25
-UNSUPPORTED_M = 0.2
+UNSUPPORTED_M = 0.14
+"""A person who rests their weight this far from the middle of their feet is sitting or leaning."""
+UNKNOWN_LEAN_M = 0.1
+"""Without a learnt base the lean is guessed from the ankles, and may be this far off."""
 UNSUPPORTED_S = 0.25
 AIRBORNE_M = 0.1
 
@@ -81,7 +86,7 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
         motion = grounded(coordinates, has_base)
         if slowdown == 1 and (objection := _needs_support(coordinates, motion, has_base)):
             break
-        lead_in = settled(motion.first).held(WEIGHT_SHIFT_S)
+        lead_in = settled(motion.first).held(LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
         rehearsal = balanced.motion[len(lead_in) :]
         change = max(passage.tracking_rms(rehearsal.coordinates) for passage in passages)
@@ -129,7 +134,7 @@ def _needs_support(coordinates: Floats, motion: Motion, has_base: bool) -> str |
     centres = forward_kinematics(motion.coordinates).centre_of_mass()[:, :2]
     off = np.where(motion.planted.all(axis=1), support_of(motion).distance(centres), 0)
     lasting = minimum_filter1d(off, frames_in(UNSUPPORTED_S), mode="nearest").max()
-    if lasting > UNSUPPORTED_M:
+    if lasting > UNSUPPORTED_M + (0 if has_base else UNKNOWN_LEAN_M):
         return (
             f"it rests its weight {100 * lasting:.0f} cm from the middle of its feet, "
             "which needs a seat or something to lean on"

@@ -8,8 +8,10 @@ from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
 from ...robots import (
+    ANKLE_HEIGHT_M,
     COORDINATES,
     HUMANOID,
+    STANDING_HEIGHT_M,
     CentreOfMassGoal,
     Goal,
     LinkPoses,
@@ -31,9 +33,12 @@ PASSES = 3
 LIMB_SMOOTHING_S = 0.06
 JOINT_SMOOTHING_S = 0.02
 FIRM = 300.0
-LEAST_KNEE_RAD = 0.12
-"""A straight knee is singular: it would snap through large angles for millimetres of height."""
+LEAST_KNEE_RAD = 0.03
+"""A straight knee is singular: the solver could not tell which way shortens the leg."""
 ON_TOES_RAD = 0.1
+REACH_M = 0.42
+"""Along the floor, from the centre of mass to the middle of a sole that is nearly down: at least."""
+NEARLY_DOWN_M = 0.05
 
 _LOWER = HUMANOID.lower.copy()
 _LOWER[columns("knee")] = LEAST_KNEE_RAD
@@ -69,10 +74,7 @@ class Balanced:
 
 def support_of(motion: Motion) -> Support:
     """The line between the middles of the planted soles, or their front edges when on tiptoe."""
-    feet = motion.feet
-    flat = 1 - np.clip(feet[..., 4] / ON_TOES_RAD, 0, 1)
-    back = np.stack([flat * SOLE_LENGTH_M / 2, np.zeros_like(flat)], axis=-1)
-    middles = feet[..., :2] - turned(back, feet[..., 5])
+    middles = _middles(motion.feet)
     ends = np.where(motion.planted[..., None], middles, middles[:, ::-1])
     return Support(ends[:, 0], ends[:, 1])
 
@@ -90,7 +92,7 @@ def balance(
     links = forward_kinematics(motion.coordinates)
     centres, support = links.centre_of_mass(), support_of(motion)
     start, goals = centres[0, :2], _foot_goals(motion) + _hand_goals(links, hand)
-    pendulum = Pendulum(centres, support)
+    pendulum = Pendulum(centres, support, _lean_to_reach(motion, support))
     coordinates, rest = motion.coordinates, None
     for _ in range(PASSES):
         load = _load_shift(links, loads)
@@ -120,6 +122,22 @@ def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None =
     aim = support_of(postures).nearest(links.centre_of_mass()[:, :2] + shift)
     coordinates = _fit(postures, aim - shift, _foot_goals(postures), weights)
     return Motion(coordinates, postures.feet, postures.planted)
+
+
+def _middles(feet: Floats) -> Floats:
+    flat = 1 - np.clip(feet[..., 4] / ON_TOES_RAD, 0, 1)
+    back = np.stack([flat * SOLE_LENGTH_M / 2, np.zeros_like(flat)], axis=-1)
+    return feet[..., :2] - turned(back, feet[..., 5])
+
+
+def _lean_to_reach(motion: Motion, support: Support) -> Floats:
+    """In a long step the body must fall towards the swinging foot, or that could not land."""
+    away = _middles(motion.feet) - support.start[:, None]
+    distance = np.linalg.norm(away, axis=-1, keepdims=True)
+    low = ~motion.planted & (sole_heights(motion.feet) < NEARLY_DOWN_M)
+    hips = np.minimum(motion.coordinates[:, 2, None, None], STANDING_HEIGHT_M) - ANKLE_HEIGHT_M
+    reach = np.sqrt((STANDING_HEIGHT_M - ANKLE_HEIGHT_M) ** 2 - hips**2).clip(REACH_M)
+    return (low[..., None] * away * (1 - reach / np.maximum(distance, reach))).sum(axis=1)
 
 
 def _fit(motion: Motion, centres: Floats, goals: list[Goal], weights: Floats) -> Floats:

@@ -5,7 +5,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
 from ..poses import PLACEMENT, moved, placed, seen_from
-from .body import FOOT_GAP_M, foot_poses, sole_heights
+from .body import FOOT_GAP_M, SOLE_LENGTH_M, foot_poses, sole_heights
 from .contacts import infer_planted, shares
 from .motion import SIDES, Flags, Motion, eased, frames_in, runs
 
@@ -13,6 +13,8 @@ CLEARANCE_M = 0.025
 LIFT_OFF_S = 0.12
 SAME_PLACE_M = 0.06
 """A foot that lands this near to where it stood lands exactly there, so repeats do not drift."""
+LONGEST_STEP_M = 0.76
+"""Forwards or back: further than this, a foot that stays flat cannot push off or land."""
 HEEL_PLAY_RAD = 0.2
 STAGGERED_M = (0.2, 0.4)
 """Between these distances behind the other foot, a heel becomes free to lift."""
@@ -25,7 +27,7 @@ def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = No
     """
     coordinates = coordinates.copy()
     wished = foot_poses(coordinates)
-    planted = infer_planted(wished)
+    planted = infer_planted(coordinates)
     share = shares(planted)
     if not has_base:
         coordinates[:, 4] -= (share * wished[..., 4]).sum(axis=1)
@@ -35,7 +37,7 @@ def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = No
     feet = _foot_paths(wished, planted, footprints)
 
     def middle(poses: Floats) -> Floats:
-        return (share[..., None] * poses[..., PLACEMENT]).sum(axis=1)
+        return (share[..., None] * _footprints(poses)).sum(axis=1)
 
     coordinates = moved(coordinates, middle(wished), middle(feet))
     coordinates[:, 2] -= (share * sole_heights(wished)).sum(axis=1)
@@ -43,16 +45,32 @@ def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = No
 
 
 def _kept_apart(feet: Floats, planted: Flags) -> Floats:
-    footprints = feet[:, PLACEMENT]
+    footprints = _footprints(feet)
     free = int(planted[0])
-    footprints[free] = _beside(footprints[1 - free], footprints[free], free)
+    footprints[free] = _within_step(footprints[1 - free], footprints[free], free)
     return footprints
+
+
+def _footprints(feet: Floats) -> Floats:
+    """Where feet (..., 6) would stand. The heading is the front edge's, which holds on tiptoe."""
+    roll, pitch = feet[..., 3], feet[..., 4]
+    footprints = feet[..., PLACEMENT]
+    footprints[..., 2] -= np.arctan2(np.sin(pitch) * np.sin(roll), np.cos(roll))
+    return footprints
+
+
+def _within_step(standing: Floats, footprint: Floats, foot: int) -> Floats:
+    local = seen_from(standing, footprint)
+    local[0] = np.clip(local[0], -LONGEST_STEP_M, LONGEST_STEP_M)
+    return _beside(standing, placed(standing, local), foot)
 
 
 def _beside(standing: Floats, placements: Floats, foot: int) -> Floats:
     """The foot's placements (..., 3), kept on their own side of the other foot."""
     local = seen_from(standing, placements)
-    local[..., 1] = SIDES[foot] * np.maximum(SIDES[foot] * local[..., 1], FOOT_GAP_M)
+    heel_inward = SOLE_LENGTH_M * np.sin(SIDES[foot] * local[..., 2]).clip(0)
+    least = FOOT_GAP_M + heel_inward
+    local[..., 1] = SIDES[foot] * np.maximum(SIDES[foot] * local[..., 1], least)
     return placed(standing, local)
 
 
@@ -76,11 +94,11 @@ def _foot_paths(wished: Floats, planted: Flags, footprints: Floats) -> Floats:
 def _swing_path(wished: Floats, before: Floats, foot: int, lifts_off: bool, lands: bool) -> Floats:
     """The wished swing about the standing foot, bent to leave from `before` and to land flat."""
     standing = before[1 - foot, PLACEMENT]
-    path = moved(wished[:, foot], wished[:, 1 - foot][:, PLACEMENT], standing)
+    path = moved(wished[:, foot], _footprints(wished[:, 1 - foot]), standing)
     path[:, 2] -= sole_heights(wished[:, 1 - foot])
     progress = eased(np.linspace(0, 1, len(path)))[:, None]
     landing = np.zeros(6)
-    landing[PLACEMENT] = _beside(standing, path[-1, PLACEMENT], foot)
+    landing[PLACEMENT] = _within_step(standing, _footprints(path[-1]), foot)
     if lifts_off and np.linalg.norm(landing[:2] - before[foot, :2]) < SAME_PLACE_M:
         landing = before[foot]
     aside = path.copy()

@@ -18,6 +18,9 @@ PENALTY = 8.0
 ITERATIONS = 25
 AT_REST = 1e10
 RECOVERY_S = 1.5
+LEAN_WEIGHT_PER_M = 100.0
+LEAST_LOAD = 0.3
+"""Of the weight. In free fall there is no centre of pressure: this keeps the estimate finite."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,9 @@ def centre_of_pressure(masses: Floats, positions: Floats) -> Floats:
     """The zero-moment point (frames, 2) of masses (frames, n) at positions (frames, n, 3)."""
     forces = masses[..., None] * (acceleration(positions) + np.array([0, 0, GRAVITY]))
     moments = positions[..., :2] * forces[..., 2:] - positions[..., 2:] * forces[..., :2]
-    load = np.maximum(forces[..., 2:].sum(axis=1), 1e-6)
+    load = np.maximum(
+        forces[..., 2:].sum(axis=1), LEAST_LOAD * GRAVITY * masses.sum(axis=1)[:, None]
+    )
     return moments.sum(axis=1) / load
 
 
@@ -61,17 +66,20 @@ class Pendulum:
     ADMM with one banded factorisation.
     """
 
-    def __init__(self, wanted: Floats, support: Support) -> None:
-        """`wanted` is the centre of mass as the motion has it, (frames, 3)."""
+    def __init__(self, wanted: Floats, support: Support, lean: Floats) -> None:
+        """`wanted` is the centre of mass as the motion has it, (frames, 3).
+
+        `lean` (frames, 2) is how far off the support it has to be for a foot to reach the floor.
+        """
         count = len(wanted)
-        self._support, self._wanted = support, wanted[:, :2]
+        self._support, self._wanted, self._lean = support, wanted[:, :2], lean
         change = sparse.eye(count - 1, count, 1) - sparse.eye(count - 1, count)
         bending = change.T @ change
         self.pressure = sparse.eye(count) + sparse.diags(wanted[:, 2] / GRAVITY * RATE**2) @ bending
         """Times a path, this gives its centre of pressure."""
         self._transposed = self.pressure.T.tocsr()
         self._hurry = (SMOOTHING_S * RATE) ** 2 * bending
-        self._weights = np.ones(count)
+        self._weights = 1 + LEAN_WEIGHT_PER_M * np.linalg.norm(lean, axis=1)
         self._weights[[0, 1, -2, -1]] = AT_REST
         on_pressure = self._hurry + (1 + PENALTY) * sparse.eye(count)
         normal = sparse.diags(self._weights) + self._transposed @ on_pressure @ self.pressure
@@ -87,6 +95,7 @@ class Pendulum:
         aim = self._support.nearest(self._wanted + load, PLAY_M / 2)
         wanted = aim - load
         wanted[:2], wanted[-2] = start, wanted[-1]
+        wanted[2:-2] += self._lean[2:-2]
         # To bring back a body that starts off the line, the pressure must go further out still.
         off = self._support.distance(start + load[:1])[0]
         play = np.maximum(PLAY_M, 2 * off * (1 - np.arange(len(aim)) / (RECOVERY_S * RATE)))

@@ -1,17 +1,24 @@
 """Footsteps along a route, as a motion for the balancer."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
 from ...capture import Floats
 from ..poses import placed, seen_from
-from .blending import WEIGHT_SHIFT_S, between
+from .blending import between
 from .body import ARMS, SQUARE_STANCE, STANCE_WIDTH_M, standing_on
 from .motion import SIDES, Motion, joined
 
 SWING_S = 0.45
 DOUBLE_SUPPORT_S = 0.15
+SHIFT_S = 0.3
+SHIFT_M_S = 1.0
+LONGEST_SHUFFLE_M = 0.3
+WIDE_M = 0.5
+"""Feet further apart than this need a full shift of weight between steps."""
 REACH = np.array([[-0.22, 0.17, -0.1], [0.3, 0.35, 0.45]])
 """Where the left ankle may land, seen from the right one: the least and most x, y and yaw."""
 ROUTE_SPACING = 0.01
@@ -53,7 +60,37 @@ def walk(start: Motion, steps: list[Floats]) -> Motion:
     """From the upright posture `start`, on both feet, through `steps`, to rest."""
     arms = start.coordinates[0, ARMS]
     postures = [standing_on(footprints, arms) for footprints in [start.footprints, *steps]]
-    parts = [start, between(start, postures[0]), postures[0].held(DOUBLE_SUPPORT_S)]
+    # The hips sink ahead of a long step, and rise only after it.
+    heights = minimum_filter1d([posture.coordinates[0, 2] for posture in postures], 3)
+    postures = [_at_height(posture, z) for posture, z in zip(postures, heights, strict=True)]
+    parts = [
+        start,
+        between(start, postures[0], _shift_s(start)),
+        postures[0].held(DOUBLE_SUPPORT_S),
+    ]
     for before, after in pairwise(postures):
-        parts += [between(before, after, SWING_S), after.held(DOUBLE_SUPPORT_S)]
-    return joined([*parts, postures[-1].held(WEIGHT_SHIFT_S)])
+        pause = _shift_s(after) if _apart(after) > WIDE_M else DOUBLE_SUPPORT_S
+        parts += [between(before, after, SWING_S), after.held(pause)]
+    end = standing_on(postures[-1].footprints, arms)
+    return joined([*parts, between(postures[-1], end, _shift_s(end)), end.held(DOUBLE_SUPPORT_S)])
+
+
+def shuffle(footprints: Floats, wanted: Floats) -> list[Floats]:
+    """The steps by which one foot gets to its place in `wanted` (2, 3), however far that is."""
+    distance = np.linalg.norm((wanted - footprints)[:, :2], axis=1).max()
+    return list(np.linspace(footprints, wanted, int(distance / LONGEST_SHUFFLE_M) + 2)[1:])
+
+
+def _at_height(posture: Motion, height: float) -> Motion:
+    coordinates = posture.coordinates.copy()
+    coordinates[:, 2] = height
+    return replace(posture, coordinates=coordinates)
+
+
+def _shift_s(posture: Motion) -> float:
+    """Time to bring the weight from between the feet to one of them, or back."""
+    return SHIFT_S + _apart(posture) / SHIFT_M_S
+
+
+def _apart(posture: Motion) -> float:
+    return float(np.linalg.norm(posture.footprints[0, :2] - posture.footprints[1, :2]))
