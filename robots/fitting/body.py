@@ -5,12 +5,13 @@ import numpy as np
 from ...capture import Floats, Recording, point_channels
 from ..gauss_newton import solve_frames
 from ..model import COORDINATES, HUMANOID
-from .calibration import find_flat_pitch, find_placing, rough_scale
+from .calibration import find_placing, rough_scale
 from .centres import joint_centres
-from .feet import follow_floor, lowest_level
+from .floor import start_ground
 from .layout import SITES, lay_out
 from .names import Naming
 from .repair import repair, start_tracks
+from .smoothing import smooth, smoothing_gain
 from .targets import aim, blank_goals
 
 ITERATIONS = 2
@@ -27,16 +28,14 @@ class BodyFit:
         self._columns = np.array([column[name] for name in point_channels(layout.points)])
         self._rough_scale = rough_scale(layout, opening.positions(layout.points))
         points = self._points(opening.frames)
+        self._gain = smoothing_gain(points, self._step_s)
+        self._smoothed = np.full(len(self._columns), np.nan)
         self._tracks = start_tracks(layout, points, self._step_s)
         repair(self._tracks._make(part.copy() for part in self._tracks), points, self._step_s)
         points = points[np.isfinite(points[:, 0, 0])]
         self._placing = find_placing(layout, points)
         bodies = joint_centres(layout.shares, layout.kinds, self._placing, points)
-        self._flat_pitch = find_flat_pitch(layout, bodies)
-        levels = [lowest_level(body, self._flat_pitch) for body in bodies[::-1]]
-        self._floor = np.array([min(levels), levels[0], 0.0])
-        for level in levels:
-            follow_floor(self._floor, level, self._step_s)
+        self._ground = start_ground(layout.kinds, bodies, self._step_s)
         self._trunk = np.zeros(3)
         self._pose = np.full(len(COORDINATES), np.nan)
         self._max_step = HUMANOID.max_speed * self._step_s
@@ -60,9 +59,10 @@ class BodyFit:
         """Coordinates (frames, 26) and joint centres (frames, 2, SITES, 3)."""
         points = self._points(frames)
         repair(self._tracks, points, self._step_s)
+        smooth(points.reshape(len(frames), -1), self._smoothed, self._gain)
         bodies = joint_centres(self._layout.shares, self._layout.kinds, self._placing, points)
         goals = blank_goals(len(frames))
-        aim(goals, bodies, self._flat_pitch, self._floor, self._trunk, self._step_s)
+        aim(goals, bodies, self._ground, self._trunk, self._step_s)
         poses = solve_frames(HUMANOID, goals, self._pose, self._max_step, ITERATIONS, False)
         self._pose = poses[-1].copy()
         return poses, bodies[:, :, : len(SITES)]

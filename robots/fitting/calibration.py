@@ -1,4 +1,4 @@
-"""What the opening stretch tells of a capture: its scale, up axis, heading and flat feet."""
+"""What the opening stretch tells of a capture: its scale, up axis and heading."""
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from .layout import (
     ABSENT,
     ANKLE,
     ELBOW,
-    HEEL,
     HIP,
     KNEE,
     SHOULDER,
@@ -94,17 +93,3 @@ def _check_proportions(body: Floats) -> None:
                 f"the points do not make a body: the {name} is {found / (THIGH_M + SHANK_M):.2f} "
                 "times as long as the leg; name the landmarks with --map"
             )
-
-
-def find_flat_pitch(layout: Layout, body: Floats) -> Floats:
-    """(2,): how far the line from heel point to toe point dips when each foot is flat."""
-    foot = body[:, :, TOE] - body[:, :, HEEL]
-    pitch = np.arctan2(-foot[..., 2], np.hypot(foot[..., 0], foot[..., 1]))
-    # Whichever end a foot rocks on, its two points are lowest together when it is flat.
-    height = body[:, :, [HEEL, TOE], 2].mean(axis=2)
-    planted = height < np.quantile(height, 0.1) + 0.015
-    own = [pitch[planted[:, side], side] for side in range(2)]
-    flat = np.array([np.median(values if len(values) else pitch[planted]) for values in own])
-    # Someone who lies down or stands on tiptoe shows no flat foot: the usual dip is safer.
-    usual = np.where(layout.kinds[:, HEEL] == ABSENT, 0.4, 0.0) * (layout.kinds[:, TOE] != ABSENT)
-    return np.where(np.abs(flat - usual) < 0.45, flat, usual)

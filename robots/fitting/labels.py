@@ -8,35 +8,30 @@ from numba import njit
 from ...capture import Floats
 from ..model import Ints
 from .vectors import length, load, minus, store
+from .voting import vote
 
 TOLERANCE_M = 0.04
 """A distance that is off by this much counts as broken."""
-LENGTH_DRIFT_S = 0.3
-LONGEST_MEMORY_S = 20.0
+REACH_M = 0.4
+"""A marker is not mistaken for one that is further away than this."""
+LEAST_GAIN = 0.7
+"""Labels are mostly right: an exchange must lower the cost by this much."""
 UNSEEN_COST = 0.3
 JUMP_WEIGHT = 0.8
 """Under 1: a jump decides between labels that fit equally, but never outweighs a broken pair."""
 
 
+@njit(cache=True, inline="always")
+def _apart(a: Floats, b: Floats) -> float:
+    return length(minus(load(a), load(b)))
+
+
 @njit(cache=True)
 def vote_on_lengths(pairs: Ints, seen: Floats, lengths: Floats, step_s: float) -> None:
-    """Updates `lengths` (pairs, 2): each pair's distance, and the seconds by which it leads.
-
-    This is Boyer and Moore's majority vote. A length learnt while labels were swapped is outvoted
-    as soon as they have been right for longer.
-    """
+    """Updates `lengths` (pairs, 2), a `vote` on each pair's distance."""
     for pair in range(len(pairs)):
-        distance = length(minus(load(seen[pairs[pair, 0]]), load(seen[pairs[pair, 1]])))
-        if math.isnan(distance):
-            continue
-        if lengths[pair, 1] <= 0:
-            lengths[pair, 0], lengths[pair, 1] = distance, step_s
-        elif abs(distance - lengths[pair, 0]) < TOLERANCE_M:
-            lengths[pair, 1] = min(lengths[pair, 1] + step_s, LONGEST_MEMORY_S)
-            gain = min(step_s / min(lengths[pair, 1], LENGTH_DRIFT_S), 1.0)
-            lengths[pair, 0] += gain * (distance - lengths[pair, 0])
-        else:
-            lengths[pair, 1] -= step_s
+        distance = _apart(seen[pairs[pair, 0]], seen[pairs[pair, 1]])
+        vote(lengths[pair], distance, TOLERANCE_M, step_s)
 
 
 @njit(cache=True)
@@ -50,7 +45,7 @@ def _strain(pairs: Ints, lengths: Floats, seen: Floats, marker: int) -> tuple[fl
     total, visible, count = 0.0, 0.0, 0
     for pair in range(len(pairs)):
         if pairs[pair, 0] == marker or pairs[pair, 1] == marker:
-            distance = length(minus(load(seen[pairs[pair, 0]]), load(seen[pairs[pair, 1]])))
+            distance = _apart(seen[pairs[pair, 0]], seen[pairs[pair, 1]])
             error = distance - lengths[pair, 0]
             total += _cost(error)
             if not math.isnan(error):
@@ -59,9 +54,15 @@ def _strain(pairs: Ints, lengths: Floats, seen: Floats, marker: int) -> tuple[fl
 
 
 @njit(cache=True)
-def _misfit(pairs: Ints, lengths: Floats, seen: Floats, before: Floats, marker: int) -> float:
-    jump = length(minus(load(seen[marker]), load(before[marker])))
-    return _strain(pairs, lengths, seen, marker)[0] + JUMP_WEIGHT * _cost(jump)
+def _misfit(
+    pairs: Ints, lengths: Floats, seen: Floats, expected: Floats, marker: int, strict: bool
+) -> float:
+    """How ill a marker's label suits it. If `strict`, it must be near, or fit well."""
+    jump = _apart(seen[marker], expected[marker])
+    total, strain, count = _strain(pairs, lengths, seen, marker)
+    if strict and jump > 2 * TOLERANCE_M and (count < 2 or strain > 0.3 * count):
+        return np.inf
+    return total + JUMP_WEIGHT * _cost(jump / 1.5)
 
 
 @njit(cache=True)
@@ -72,27 +73,28 @@ def _exchange(seen: Floats, a: int, b: int) -> None:
 
 
 @njit(cache=True)
-def _best_exchange(pairs: Ints, lengths: Floats, seen: Floats, before: Floats) -> tuple[int, int]:
+def _best_exchange(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats) -> tuple[int, int]:
     """The two labels whose exchange helps most, or -1s."""
-    # One of the two has jumped, and the other has too or is unseen.
-    jumps = np.empty(len(seen))
+    doubted = np.empty(len(seen), dtype=np.bool_)
     for marker in range(len(seen)):
-        jumps[marker] = length(minus(load(seen[marker]), load(before[marker])))
+        doubted[marker] = _apart(seen[marker], expected[marker]) > TOLERANCE_M
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        if abs(length(minus(load(seen[a]), load(seen[b]))) - lengths[pair, 0]) > TOLERANCE_M:
-            jumps[a] = jumps[b] = np.inf
-    best, first, second = 0.7, -1, -1
+        if abs(_apart(seen[a], seen[b]) - lengths[pair, 0]) > TOLERANCE_M:
+            doubted[a] = doubted[b] = True
+    best, first, second = LEAST_GAIN, -1, -1
     for a in range(len(seen)):
-        if not jumps[a] > TOLERANCE_M:
+        if not doubted[a]:
             continue
-        own = _misfit(pairs, lengths, seen, before, a)
+        own = _misfit(pairs, lengths, seen, expected, a, False)
         for b in range(len(seen)):
-            if math.isnan(jumps[b]) or (b > a and jumps[b] > TOLERANCE_M):
-                gain = own + _misfit(pairs, lengths, seen, before, b)
+            if b != a and not (doubted[b] and b < a) and _apart(seen[a], expected[b]) < REACH_M:
+                gain = own + _misfit(pairs, lengths, seen, expected, b, False)
+                # A free label would otherwise be a place to put any marker that fits nowhere.
+                strict = math.isnan(seen[a, 0] + seen[b, 0])
                 _exchange(seen, a, b)
-                gain -= _misfit(pairs, lengths, seen, before, a)
-                gain -= _misfit(pairs, lengths, seen, before, b)
+                gain -= _misfit(pairs, lengths, seen, expected, a, strict)
+                gain -= _misfit(pairs, lengths, seen, expected, b, strict)
                 _exchange(seen, a, b)
                 if gain > best:
                     best, first, second = gain, a, b
@@ -100,18 +102,18 @@ def _best_exchange(pairs: Ints, lengths: Floats, seen: Floats, before: Floats) -
 
 
 @njit(cache=True)
-def relabel(pairs: Ints, lengths: Floats, seen: Floats, before: Floats) -> None:
-    """Corrects `seen` (points, 3) in place, given where the points were a frame `before`.
+def relabel(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats) -> None:
+    """Corrects `seen` (points, 3) in place, given where the points were `expected`.
 
     Swapped labels are swapped back. A marker that has jumped to where it fits nothing is blanked.
     """
     for _ in range(len(seen) // 4):
-        first, second = _best_exchange(pairs, lengths, seen, before)
+        first, second = _best_exchange(pairs, lengths, seen, expected)
         if first < 0:
             break
         _exchange(seen, first, second)
     for marker in range(len(seen)):
-        if length(minus(load(seen[marker]), load(before[marker]))) > 1.5 * TOLERANCE_M:
+        if _apart(seen[marker], expected[marker]) > 1.5 * TOLERANCE_M:
             _, strain, count = _strain(pairs, lengths, seen, marker)
             if strain > 0.5 * count:
                 store(seen[marker], (np.nan, np.nan, np.nan))

@@ -1,14 +1,19 @@
 """Holds frames back until there are enough of a whole body to calibrate on."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...capture import Floats, InputError, Recording, point_channels
 from .body import BodyFit
 from .names import Naming, recognise
 from .rigs import Chains
 
-OPENING_S = 1.0
-"""The opening stretch lasts this long from the frame by which every landmark has been seen."""
+Mask = NDArray[np.bool_]
+
+OPENING_S = 2.0
+"""The opening stretch lasts this long from the frame by which the whole body has been seen."""
+STRAGGLERS_S = 3.0
+"""It lasts up to this much longer while a landmark that would help, such as a heel, is hidden."""
 LONGEST_WAIT_S = 60.0
 
 
@@ -23,42 +28,54 @@ class Opening:
         self._count = 0
         self._seen = np.zeros(len(self._blank.points), dtype=bool)
         self._waited = 0
-        self._end: int | None = None
+        self._whole_at: int | None = None
+        self._hidden = self._helpful(~self._seen)
 
     def add(self, block: Floats) -> BodyFit | None:
         """Holds a block (frames, channels). Returns the fit if that completes the stretch."""
-        rate = self._blank.rate
         self._blocks.append(block.copy())
-        for index, frame in enumerate(block if self._end is None else ()):
-            visible = np.isfinite(frame[self._columns]).reshape(-1, 3).all(axis=1)
-            if (visible & ~self._seen).any():
-                self._seen |= visible
-                if not self._naming(self._seen).missing:
-                    self._end = self._count + index + max(round(OPENING_S * rate), 1)
-                    break
-            self._waited += bool(visible.any())
-            if self._waited > LONGEST_WAIT_S * rate:
-                raise self._unseen(f"in the first {LONGEST_WAIT_S:g} s")
-        self._count += len(block)
-        return self.close() if self._end is not None and self._count >= self._end else None
+        for frame in block:
+            self._look_at(frame)
+            self._count += 1
+            if self._whole_at is not None:
+                seconds = (self._count - self._whole_at) / self._blank.rate
+                if seconds >= OPENING_S + STRAGGLERS_S * self._hidden.any():
+                    return self.close()
+        return None
+
+    def _look_at(self, frame: Floats) -> None:
+        visible = np.isfinite(frame[self._columns]).reshape(-1, 3).all(axis=1)
+        news = (visible & ~self._seen).any()
+        self._seen |= visible
+        self._hidden &= ~visible
+        if self._whole_at is None and news and not self._naming(self._seen).missing:
+            self._whole_at = self._count
+        self._waited += bool(visible.any())
+        if self._whole_at is None and self._waited > LONGEST_WAIT_S * self._blank.rate:
+            raise self._unseen(f"in the first {LONGEST_WAIT_S:g} s")
+
+    def _helpful(self, points: Mask) -> Mask:
+        """Which of the points would be landmarks, and not just fill gaps."""
+        landmarks = self._naming(points).landmarks
+        named = {point for name in landmarks if "_on_" not in name for point in landmarks[name]}
+        return np.array([point in named for point in self._blank.points], dtype=bool)
 
     def close(self) -> BodyFit | None:
         """The fit from what there is; none if no frame came."""
         if not self._blocks:
             return None
-        if self._end is None:
+        if self._whole_at is None:
             raise self._unseen("in any frame")
-        frames = np.concatenate([block[: self._end] for block in self._blocks])[: self._end]
-        visible = np.isfinite(frames[:, self._columns]).reshape(len(frames), -1, 3).all(axis=2)
+        frames = np.concatenate([block[: self._count] for block in self._blocks])[: self._count]
         opening = Recording(frames, self._blank.rate, self._blank.channels)
-        return BodyFit(self._naming(visible.any(axis=0)), opening)
+        return BodyFit(self._naming(self._seen), opening)
 
     def release(self) -> Floats:
         """Every frame that is held, once."""
         blocks, self._blocks = self._blocks, []
         return np.concatenate([self._blank.frames, *blocks])
 
-    def _naming(self, seen: np.ndarray) -> Naming:
+    def _naming(self, seen: Mask) -> Naming:
         """Points that have stayed blank are left out."""
         points = [name for name, ok in zip(self._blank.points, seen, strict=True) if ok]
         given = {name: group for name, group in self._given.items() if set(group) <= set(points)}

@@ -77,7 +77,7 @@ def arm_angles(upper: Vector, fore: Vector, outward: float) -> tuple[float, floa
     ahead, aside, along = turned(fore, _FORWARD, -roll)
     # A straight arm says nothing of its twist, and one bent a little backwards is not twisted.
     bend = math.atan2(math.hypot(ahead, aside), -along)
-    untwist = 0.4 * (1 - ramp(bend, 0.0, 0.8)) + max(-ahead, 0.0) * (1 - ramp(bend, 0.45, 0.8))
+    untwist = 0.7 * (1 - ramp(bend, 0.1, 0.9)) + max(-ahead, 0.0) * (1 - ramp(bend, 0.45, 0.8))
     yaw = math.atan2(aside, ahead + untwist)
     yaw = nearest_turn(yaw, outward * (0.45 * pitch - 0.4), 2 * math.pi)
     return pitch, roll, yaw, -math.atan2(ahead * math.cos(yaw) + aside * math.sin(yaw), -along)

@@ -8,7 +8,7 @@ from numba import njit
 
 from ...capture import Floats
 from ..model import Ints
-from .labels import relabel, vote_on_lengths
+from .labels import TOLERANCE_M, relabel, vote_on_lengths
 from .layout import Layout
 from .vectors import (
     ZERO,
@@ -28,6 +28,7 @@ from .vectors import (
 
 FEWEST_SEEN = 0.3
 """With a smaller share of the body's points than this, a frame is missing."""
+SPEED_MEMORY_S = 0.03
 SHAPE_DRIFT_S = 0.1
 GUESS_WEIGHT = 0.1
 """The say that a filled marker has in a segment's pose, beside a seen one."""
@@ -44,6 +45,8 @@ class Tracks(NamedTuple):
     """(pairs, 2): see `vote_on_lengths`."""
     points: Floats
     """(points, 3), in the last frame."""
+    steps: Floats
+    """(points, 3): how far each has been moving in a frame."""
     shapes: Floats
     """(segments, widest, 3): each segment's points, as last placed."""
 
@@ -134,8 +137,15 @@ def _members(padded: Ints) -> Ints:
 
 
 @njit(cache=True)
+def _expect(tracks: Tracks, expected: Floats) -> None:
+    for marker in range(len(expected)):
+        store(expected[marker], plus(load(tracks.points[marker]), 1.0, load(tracks.steps[marker])))
+
+
+@njit(cache=True)
 def repair(tracks: Tracks, frames: Floats, step_s: float) -> None:
     """Repairs `frames` (frames, points, 3) in place. A frame with too little in it becomes NaN."""
+    expected = np.empty(tracks.points.shape)
     for frame in range(len(frames)):
         seen, count = frames[frame], 0
         for marker in range(len(seen)):
@@ -147,11 +157,18 @@ def repair(tracks: Tracks, frames: Floats, step_s: float) -> None:
             seen.fill(np.nan)
             continue
         vote_on_lengths(tracks.pairs, seen, tracks.lengths, step_s)
-        relabel(tracks.pairs, tracks.lengths, seen, tracks.points)
+        _expect(tracks, expected)
+        relabel(tracks.pairs, tracks.lengths, seen, expected)
         _fill(tracks, seen)
         _reshape(tracks, seen, step_s)
         for marker in range(len(seen)):
-            store(seen[marker], load(tracks.points[marker]))
+            point = load(tracks.points[marker])
+            surprise = minus(point, load(expected[marker]))
+            # A marker that comes back into view jumps without having moved.
+            gain = min(step_s / SPEED_MEMORY_S, 1.0) * (length(surprise) < 2 * TOLERANCE_M)
+            step = plus(load(tracks.steps[marker]), gain, surprise)
+            store(tracks.steps[marker], step if gain else times(0.5, step))
+            store(seen[marker], point)
 
 
 def start_tracks(layout: Layout, opening: Floats, step_s: float) -> Tracks:
@@ -161,7 +178,15 @@ def start_tracks(layout: Layout, opening: Floats, step_s: float) -> Tracks:
     lengths = np.zeros((len(layout.pairs), 2))
     for seen in opening:
         vote_on_lengths(layout.pairs, seen, lengths, step_s)
-    tracks = Tracks(layout.segments, layout.pairs, lengths, points, points[layout.segments])
+    tracks = Tracks(
+        layout.segments,
+        layout.pairs,
+        lengths,
+        points,
+        np.zeros_like(points),
+        points[layout.segments],
+    )
     # There and back again places the markers that are hidden at the start.
     repair(tracks, np.concatenate([opening, opening[::-1]]), step_s)
+    tracks.steps.fill(0.0)
     return tracks

@@ -8,7 +8,8 @@ from ..gauss_newton import Goals
 from ..ik import AxisGoal, PointGoal, pack_goals
 from ..model import ANKLE_HEIGHT_M, COORDINATES, SIDES
 from .centres import bone, knee_axis, leftward, middle
-from .feet import clearance, follow_floor, foot_level, lowest_level, sole_pose
+from .feet import clearance, sole_pose
+from .floor import Ground, follow_floor, foot_level
 from .layout import ANKLE, ELBOW, HIP, KNEE, SHOULDER, WRIST
 from .posture import arm_angles, into_trunk, leg_angles, trunk_angles
 from .vectors import UP, ZERO, across, load, minus, plus, ramp, store, unit
@@ -48,12 +49,10 @@ def blank_goals(frames: int) -> Goals:
 
 
 @njit(cache=True)
-def aim(
-    goals: Goals, bodies: Floats, flat_pitch: Floats, floor: Floats, trunk: Floats, step_s: float
-) -> None:
+def aim(goals: Goals, bodies: Floats, ground: Ground, trunk: Floats, step_s: float) -> None:
     """Fills in `goals` from `bodies` (frames, 2, sites, 3).
 
-    `floor` (see `follow_floor`) and `trunk` (roll, pitch, yaw) are carried from frame to frame.
+    `ground` and `trunk` (roll, pitch, yaw) are carried from frame to frame.
     A missing frame gets a posture of NaN, and so does its solution.
     """
     for frame in range(len(bodies)):
@@ -61,9 +60,8 @@ def aim(
         if np.isnan(body[0, KNEE, 0]):
             posture.fill(np.nan)
             continue
-        lowest = lowest_level(body, flat_pitch)
-        follow_floor(floor, lowest, step_s)
-        flight = clearance(lowest - floor[0])
+        lowest = follow_floor(ground, body, step_s)
+        flight = clearance(lowest - ground.level[0])
         hips = middle(body, HIP)
         up = unit(minus(middle(body, SHOULDER), hips))
         # The robot has no waist, so its trunk takes half of the person's twist.
@@ -77,8 +75,8 @@ def aim(
             thigh, shank = bone(limb, HIP, KNEE), bone(limb, KNEE, ANKLE)
             upper, fore = bone(limb, SHOULDER, ELBOW), bone(limb, ELBOW, WRIST)
             axis = knee_axis(limb, left)
-            lift = flight + clearance(foot_level(limb, flat_pitch[side]) - lowest)
-            sole, height = sole_pose(limb, axis, flat_pitch[side], lift)
+            lift = flight + clearance(foot_level(limb, ground.flat[side, 0]) - lowest)
+            sole, height = sole_pose(limb, axis, ground.flat[side, 0], lift)
             ankle = limb[ANKLE, 0], limb[ANKLE, 1], height
             for row, vector in enumerate((thigh, shank, upper, fore, sole, ankle)):
                 store(target[row], vector)
