@@ -1,9 +1,10 @@
 """Named, object-relative actions from narrated demonstrations."""
 
-from .actions import METHODS, Action, Instance, add_to_library, find_actions, keep_recipe
+from .actions import METHODS, Action, Instance, add_to_library, find_actions
 from .cues import Vocabulary, understand
 from .demonstration import Cue, Demonstration
 from .naming import Naming, calls_objects, mentions_objects, name_primitives
+from .recipe import keep_recipe
 
 __all__ = [
     "METHODS",

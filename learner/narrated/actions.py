@@ -136,13 +136,3 @@ def add_to_library(library: Library, action: Action, instances: Sequence[Instanc
     path = Recording(typical_path([r.frames for r in recordings]), RATE_HZ, HAND_CHANNELS)
     reference = earlier.reference if earlier else action.reference
     library.add_action(action.name, reference, recordings, path)
-
-
-def keep_recipe(library: Library, demonstrations: Sequence[Demonstration]) -> None:
-    """The recipe is the order of the first demonstration with the most different steps."""
-    shown = {spoken: action.name for spoken, action in library.actions.items() if action.name}
-    orders = [
-        [(shown[cue.action], cue.target) for cue in demonstration.cues if cue.action in shown]
-        for demonstration in demonstrations
-    ]
-    library.recipe = max([library.recipe, *orders], key=lambda order: len(set(order)))

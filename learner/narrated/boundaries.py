@@ -27,6 +27,8 @@ CONTACT_S = 2.0
 LINGER_S = 0.5
 """Contact is where the distance plus the travel in this time is least."""
 TURN_M = 0.01
+HESITATION_M_S = 0.02
+"""Without partners, a stroke ends where the distance turns or the speed dips by this much."""
 CLEAR_M = 0.08
 """An instance without partners starts and ends this much further from its object than it gets."""
 TRUST = 3
@@ -110,7 +112,10 @@ def _unaided(excerpt: Excerpt) -> _Estimate:
     delay = np.abs(np.arange(len(distance)) - excerpt.said) / RATE_HZ
     lingering = gaussian_filter1d(distance + LINGER_S * excerpt.speed, RATE_HZ / 2, mode="nearest")
     contact = int(np.argmin(np.where(delay < CONTACT_S, lingering, np.inf)))
-    turns = np.union1d(find_peaks(distance, prominence=TURN_M)[0], _valleys(excerpt.speed))
+    turns = np.union1d(
+        find_peaks(distance, prominence=TURN_M)[0],
+        find_peaks(-excerpt.speed, prominence=HESITATION_M_S)[0],
+    )
     clear = turns[distance[turns] > distance[contact] + CLEAR_M]
     slack = SLACK_S * RATE_HZ
     first = clear[clear < min(contact, excerpt.said + slack)].max(initial=0)

@@ -13,6 +13,7 @@ from .mentions import Lexicon, Mention, bare_number, strange_noun
 from .objects import hand_markers, object_markers, seen_points
 from .speech import Phrase, action_names, phrases_in
 from .tracks import RATE_HZ
+from .words import kind_of
 
 ATTENTION_S = 1.5
 """Where the hand is within about this time of the narration tells which object is meant."""
@@ -113,33 +114,40 @@ def _demonstration(
 def _meanings(
     heard: _Heard, vocabulary: Vocabulary, usual: Mapping[str, str]
 ) -> Iterator[tuple[float, Phrase, Mention]]:
-    """Each step that is named, with its time. "It" is the last object, if nothing else tells."""
-    last = None
+    """Each step that is named, with its time."""
     for phrase, mentions in heard.phrases:
         declared = vocabulary.actions.get(phrase.action)
-        kind = declared or usual.get(phrase.action) or last
-        for count, mention in enumerate(_meant(phrase, mentions, kind, declared, heard.lexicon)):
-            last = mention.candidates[0] if len(mention.candidates) == 1 else mention.kind
+        meant = _meant(phrase, mentions, declared, heard.lexicon) or [
+            _implied(phrase, declared or usual.get(phrase.action), heard)
+        ]
+        for count, mention in enumerate(meant):
             yield phrase.time + count * LISTED_S, phrase, mention
 
 
 def _meant(
-    phrase: Phrase, mentions: list[Mention], kind: str | None, declared: str | None, names: Lexicon
+    phrase: Phrase, mentions: list[Mention], declared: str | None, names: Lexicon
 ) -> list[Mention]:
-    """The objects that an action is on. `kind` is what to assume where the words leave it open.
+    """Those of the mentioned objects that the action is on.
 
-    In "hang the tire on the hub" it is the last one mentioned, unless the action's kind is
-    declared; "unscrew the nut" is then on the stud that the hand goes to.
+    In "hang the tire on the hub" it is the last one, unless the action's kind is declared.
+    "Unscrew the nut" then mentions none of them, and is on the stud that the hand goes to.
     """
-    if mentions:
-        fitting = [m for m in mentions if m.kind == (declared or mentions[-1].kind).lower()]
-        if fitting or phrase.arguments:
-            return list(dict.fromkeys(fitting)) or mentions[-1:]
-    if not declared and (noun := strange_noun(phrase.after)):
-        raise names.error(phrase, f"no object {noun!r}")
-    if kind is None:
-        raise names.error(phrase, f"it is not said what {phrase.action} is done to")
-    return [names.named(kind + (bare_number(phrase.after) or ""), phrase)]
+    if not mentions:
+        if not declared and (noun := strange_noun(phrase.after)):
+            raise names.error(phrase, f"no object {noun!r}")
+        return []
+    fitting = [m for m in mentions if m.kind == (declared or mentions[-1].kind).lower()]
+    return list(dict.fromkeys(fitting)) or (mentions[-1:] if phrase.arguments else [])
+
+
+def _implied(phrase: Phrase, kind: str | None, heard: _Heard) -> Mention:
+    """What "it" may be: one of the action's kind, or else of any kind that is ever mentioned."""
+    if kind:
+        return heard.lexicon.named(kind + (bare_number(phrase.after) or ""), phrase)
+    kinds = {mention.kind for _, mentions in heard.phrases for mention in mentions}
+    if candidates := tuple(name for name in heard.objects if kind_of(name) in kinds):
+        return Mention("", candidates)
+    raise heard.lexicon.error(phrase, f"it is not said what {phrase.action} is done to")
 
 
 def _reached(motion: Demonstration, candidates: Sequence[str], time: float) -> str:

@@ -55,10 +55,11 @@ class Lexicon:
 
     def _argument(self, argument: str, phrase: Phrase) -> Mention:
         words = words_of(argument)
-        if len(words) == 2 and (number := cardinal(words[1]) or ordinal(words[0])):
-            argument = (
-                words[0 if cardinal(words[1]) else 1] + number if " " in argument else argument
-            )
+        if len(words) == 2 and key_of(argument) not in self._by_key:
+            if number := cardinal(words[1]):
+                return self.named(words[0] + number, phrase)
+            if number := ordinal(words[0]):
+                return self.named(words[1] + number, phrase)
         return self.named(argument, phrase)
 
     def _in(self, words: Sequence[str], phrase: Phrase) -> Iterator[Mention]:
@@ -76,8 +77,8 @@ class Lexicon:
     def _kind_at(self, words: Sequence[str], index: int) -> tuple[str, ...]:
         for kind in self._longest_first:
             *head, last = words[index : index + len(kind)]
-            is_adverb = kind in zip(_ADVERBS) and not (index and words[index - 1] in DETERMINERS)
-            if tuple(head) == kind[:-1] and last in forms(kind[-1]) and not is_adverb:
+            is_noun = " ".join(kind) not in _ADVERBS or (index and words[index - 1] in DETERMINERS)
+            if tuple(head) == kind[:-1] and last in forms(kind[-1]) and is_noun:
                 return kind
         return ()
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import compress
 
 import numpy as np
 
@@ -25,12 +24,12 @@ RIGHT_HANDS = (
 
 def seen_points(recording: Recording) -> list[str]:
     is_seen = np.isfinite(recording.positions(recording.points)).all(axis=2).any(axis=0)
-    return list(compress(recording.points, is_seen))
+    return [recording.points[index] for index in np.flatnonzero(is_seen)]
 
 
 def hand_markers(points: Sequence[str], hand: str | None, source: str) -> tuple[str, ...]:
     """The markers whose mean is the hand: those of `hand`, by default of the right one."""
-    if hand in points:
+    if hand and hand in points:
         return (hand,)
     named = {key_of(name): markers for name, markers in _with_groups(points).items()}
     if hand is not None and key_of(hand) in named:

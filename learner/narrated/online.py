@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,13 +23,9 @@ def find_cores(
     """
     library = Library()
     learners = [_learn(excerpts, library) for excerpts in sessions]
-    around: dict[Excerpt, list[Segment]] = {}
+    around: dict[Excerpt, Sequence[Segment]] = {}
     for excerpts, learner in zip(sessions, learners, strict=True):
-        segments = learner.settled()
-        starts = RATE_HZ * np.array([segment.start for segment in segments])
-        for excerpt in excerpts:
-            first, last = np.searchsorted(starts, [excerpt.frames.start, excerpt.frames.stop])
-            around[excerpt] = segments[first:last]
+        around.update(zip(excerpts, _shares(excerpts, learner.settled()), strict=True))
     cores: dict[Excerpt, tuple[int, int] | None] = {}
     for own in by_action(sessions).values():
         seen = Counter(label for e in own for label in _labels_near(e, around[e]))
@@ -49,6 +46,13 @@ def _learn(excerpts: Sequence[Excerpt], library: Library) -> Learner:
     learner.update(hand_among_objects(excerpts))
     learner.finish()
     return learner
+
+
+def _shares(excerpts: Sequence[Excerpt], segments: Sequence[Segment]) -> list[Sequence[Segment]]:
+    """For each excerpt, the segments that are nearer to its narration than to any other."""
+    halfway = [(a.cue.time + b.cue.time) / 2 for a, b in pairwise(excerpts)]
+    splits = np.searchsorted([(segment.start + segment.end) / 2 for segment in segments], halfway)
+    return [segments[first:stop] for first, stop in pairwise([0, *splits, len(segments)])]
 
 
 def nearest_segment(time: float, segments: Sequence[Segment]) -> int:

@@ -29,7 +29,11 @@ def best_combination(instances: Sequence[Candidates]) -> list[tuple[int, int] | 
     """
     ends, totals, choices = np.array([-np.inf]), np.zeros(1), np.array([-1])
     history: list[tuple[int, tuple[int, int], int]] = []
+    starts = [instance.frames[:, 0].min(initial=2**62) for instance in instances]
+    earliest_to_come = np.minimum.accumulate(starts[::-1])[::-1]
     for index, instance in enumerate(instances):
+        stale = np.searchsorted(ends, earliest_to_come[index], side="right") - 1
+        ends, totals, choices = ends[stale:], totals[stale:], choices[stale:]
         before = np.searchsorted(ends, instance.frames[:, 0], side="right") - 1
         numbers = len(history) + np.arange(len(before))
         for (first, last), earlier in zip(instance.frames.tolist(), choices[before], strict=True):

@@ -95,6 +95,11 @@ def test_without_a_scene_the_narration_itself_tells_the_kinds():
     assert steps(heard) == "unscrew(stud1) unscrew(stud3) hang(hub)"
 
 
+def test_an_action_whose_kind_is_never_said_is_on_what_the_hand_goes_to():
+    heard = hear("Unscrew(stud1)", "Hang(hub)", "screwing it back on", actions={"screw": None})
+    assert steps(heard) == "unscrew(stud1) hang(hub) screw(stud3)"
+
+
 def test_a_kind_alone_means_the_one_that_the_hand_goes_to(session):
     shown = session(["press", "hook"] * 6, seed=3)
     said = [replace(u, text=u.text.split("(")[0] + " the peg") for u in shown.narration]
