@@ -31,6 +31,7 @@ class ExemplarEntry(Entry):
     node: NonNegativeInt
     frames: Length
     weight: Count
+    given: bool = False
 
 
 class InstanceEntry(Entry):
@@ -54,6 +55,7 @@ class Header(Stamp):
     method: str
     channels: tuple[str, ...]
     names_used: NonNegativeInt
+    group_names_used: NonNegativeInt = 0
     nodes: Annotated[list[NodeEntry], Field(min_length=1)]
     exemplars: list[ExemplarEntry]
     successions: list[tuple[NonNegativeInt, NonNegativeInt, bool, Count]]

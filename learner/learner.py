@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..capture import Floats, InputError
+from ..capture import Floats, InputError, fold
 from .base import base_last, clustered_width, from_start
 from .library import Library, check_name
 from .method import STEP_S, Cut, Method
@@ -23,6 +23,7 @@ KEPT_S = 30.0
 LONGEST_PAUSE_S = 5.0
 """After a longer pause, a primitive does not count as following the one before."""
 FLUID_PAUSE_S = 0.15
+LEAST_TURN_RAD = 0.12
 RATES_HZ = (1.0, 10_000.0)
 
 
@@ -73,7 +74,7 @@ class Learner:
 
     def update(self, frames: ArrayLike) -> list[Segment]:
         """Take one frame, or a (frames, channels) block. Returns the segments that became final."""
-        block = self._in_library_order(frames)
+        block = self._checked(frames)
         segments: list[Segment] = []
         for first in range(0, len(block), BLOCK_FRAMES):
             part = block[first : first + BLOCK_FRAMES, self._columns]
@@ -96,7 +97,7 @@ class Learner:
         """Add an example, (frames, channels), to the primitive `name`, which is made if new."""
         check_name(name)
         tree = self.library.tree
-        example = resampled(self._in_library_order(frames)[:, self._columns], self._rate)
+        example = resampled(self._checked(frames)[:, self._columns], self._rate)
         leaves = [leaf for leaf in tree.leaves() if leaf.name == name]
         if self._frozen:
             raise InputError(f"{name}: a frozen library cannot be taught")
@@ -105,10 +106,11 @@ class Learner:
         if np.isfinite(example[:, : self._width]).any(axis=1).sum() < 3:
             raise InputError(f"{name}: an example needs at least {2 * STEP_S:g} s of samples")
         leaf = leaves[0] if leaves else tree.branch(tree.root, [], name)
-        leaf.given = True
-        self._clusterer.teach(tree.new_exemplar(self._relative(example)), leaf)
+        exemplar = tree.new_exemplar(self._relative(example))
+        leaf.given = exemplar.given = True
+        self._clusterer.teach(exemplar, leaf)
 
-    def _in_library_order(self, frames: ArrayLike) -> Floats:
+    def _checked(self, frames: ArrayLike) -> Floats:
         if self._finished:
             raise InputError("this recording is finished: continue the library with a new Learner")
         block = np.atleast_2d(np.asarray(frames, dtype=np.float64))
@@ -130,7 +132,7 @@ class Learner:
         for cut in cuts:
             start, end = (round(step * STEP_S * self._rate) for step in (cut.start, cut.end))
             at = newest if ended else min(self._resampler.last_needed(cut.at), newest)
-            if (end := min(end, at)) <= start:
+            if (end := min(end, at)) <= start or self._is_sway(cut):
                 continue
             exemplar = self._place(cut)
             if self._emitted and not self._frozen:
@@ -140,6 +142,12 @@ class Learner:
             self._emitted.extend((start, end, at, exemplar))
             segments.append(self._segment(len(self._emitted) - 4))
         return segments
+
+    def _is_sway(self, cut: Cut) -> bool:
+        """A whole body's angles are radians, so sway can be told before any movement is seen."""
+        if cut.frames is None or self._width == len(self._columns) or self._mirror is None:
+            return False
+        return bool(np.all(np.ptp(cut.frames, axis=0) < LEAST_TURN_RAD))
 
     def _place(self, cut: Cut) -> int:
         """Validate a segment and cluster it. Returns the id of the exemplar that stands for it."""
@@ -174,15 +182,18 @@ class Learner:
 
 
 def adopt(library: Library, channels: Sequence[str], method: str) -> np.ndarray:
-    """Check that a library can go on with these channels. Returns each of its own's column."""
-    if not channels or len(set(channels)) != len(channels):
+    """Check that a library can go on with these channels. Returns the column of each of its own."""
+    if not len(channels) or len(set(channels)) != len(channels):
         raise InputError("the learner needs at least one channel, and no name twice")
     if not library.channels:
         library.channels, library.method = base_last(channels), method
     if library.method != method:
         raise InputError(f"{library.source}: learnt by method {library.method}, not {method}")
-    if lacking := [name for name in library.channels if name not in channels]:
+    key = str if set(channels) == set(library.channels) else fold
+    column = {key(name): index for index, name in enumerate(channels)}
+    if lacking := [name for name in library.channels if key(name) not in column]:
         raise InputError(f"{library.source}: the recording lacks its channels {', '.join(lacking)}")
-    if extra := [name for name in channels if name not in library.channels]:
+    columns = [column[key(name)] for name in library.channels]
+    if extra := [name for index, name in enumerate(channels) if index not in columns]:
         raise InputError(f"{library.source}: it lacks the recording's channels {', '.join(extra)}")
-    return np.array([list(channels).index(name) for name in library.channels])
+    return np.array(columns)

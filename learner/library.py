@@ -137,6 +137,8 @@ class Library(Contents):
     def _relabel(self, old: str, new: str) -> None:
         for node in self._nodes(old):
             node.name, node.given = new, True
+            for member in node.members:
+                member.given = True
         for spoken, action in self.actions.items():
             if action.name == old:
                 self.actions[spoken] = replace(action, name=new)

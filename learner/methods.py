@@ -7,7 +7,8 @@ from .cut_settings import CutSettings
 from .cutter import Cutter
 from .method import Method
 from .paper import PAPER
-from .shape_clusterer import ShapeClusterer, ShapeSettings
+from .shape_clusterer import ShapeClusterer
+from .shape_settings import ShapeSettings
 
 DEFAULT = Method(
     "default",

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from ..capture import Floats, InputError, Recording, atomic_path
 from .contents import Action, Contents
 from .header import VERSION, ActionEntry, ExemplarEntry, Header, InstanceEntry, NodeEntry, Stamp
-from .tree import Exemplar, Node
+from .tree import Node
 
 MOST_BYTES = {"header": 2**26, "samples": 2**30}
 """Of each array, unpacked."""
@@ -31,13 +31,15 @@ def write_library(library: Contents, path: str | os.PathLike[str]) -> None:
         version=VERSION,
         method=library.method,
         channels=library.channels,
-        names_used=library.tree.names_used,
+        names_used=library.tree.names_used["p"],
+        group_names_used=library.tree.names_used["g"],
         nodes=[
             NodeEntry(name=n.name, parent=nodes[n.parent] if n.parent else None, given=n.given)
             for n in nodes
         ],
         exemplars=[
-            ExemplarEntry(node=node, frames=len(m.frames), weight=m.weight) for m, node in members
+            ExemplarEntry(node=node, frames=len(m.frames), weight=m.weight, given=m.given)
+            for m, node in members
         ],
         successions=sorted((place[a], place[b], fluid, n) for (a, b, fluid), n in successions),
         actions=[action_entry(spoken, action) for spoken, action in library.actions.items()],
@@ -168,15 +170,13 @@ def restore_tree(
         require(depths[-1] <= MOST_DEPTH, f"its tree is over {MOST_DEPTH} deep")
         nodes.append(tree.branch(nodes[parent], [], entry.name))
         nodes[-1].given = entry.given
-    members: dict[int, list[Exemplar]] = {}
     for kept in header.exemplars:
         require(kept.node < len(nodes), f"an exemplar is in node {kept.node}, which is absent")
         exemplar = tree.new_exemplar(take(kept.frames, header.channels), kept.weight)
-        members.setdefault(kept.node, []).append(exemplar)
-    for index, exemplars in members.items():
-        tree.put(exemplars, nodes[index])
+        exemplar.given = kept.given
+        tree.put([exemplar], nodes[kept.node])
     require(all(leaf.members for leaf in tree.leaves()), "a leaf has no exemplars")
     for first, second, fluid, count in header.successions:
         require(max(first, second) < len(header.exemplars), "a succession has no exemplar")
         tree.successions[first, second, fluid] = count
-    tree.names_used = header.names_used
+    tree.names_used = {"p": header.names_used, "g": header.group_names_used}

@@ -1,9 +1,11 @@
 """The tree of motion groups, and which segment belongs where. It measures no distances."""
 
 from array import array
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from ..capture import Floats
@@ -19,6 +21,8 @@ class Exemplar:
     frames: Floats
     weight: int = 1
     """How many segments it stands for: itself, and those dropped in its favour."""
+    given: bool = False
+    """A person's name for its leaf was meant for this segment."""
     summary: Any = None
     """What the clusterer compares, derived from `frames` and never saved."""
 
@@ -67,7 +71,8 @@ class Tree:
 
     def __init__(self) -> None:
         self.root = Node("")
-        self.names_used = 0
+        self.names_used = {"p": 0, "g": 0}
+        """How many names have been handed out, for primitives and for groups."""
         self.reserved: set[str] = set()
         """Names from elsewhere that a new group must not take."""
         self.successions: Counter[tuple[int, int, bool]] = Counter()
@@ -75,9 +80,12 @@ class Tree:
         self._heirs = array("i")
         self._homes: dict[int, Node] = {}
         self._compact_at = 0
+        self._leaves: list[Node] | None = None
 
     def leaves(self) -> list[Node]:
-        return [node for node in self.root.walk() if node.is_leaf]
+        if self._leaves is None:
+            self._leaves = [node for node in self.root.walk() if node.is_leaf]
+        return self._leaves
 
     @property
     def next_id(self) -> int:
@@ -92,23 +100,23 @@ class Tree:
         """A name that no group has had."""
         taken = self.reserved | {node.name for node in self.root.walk()}
         while True:
-            self.names_used += 1
-            if (name := f"{prefix}{self.names_used}") not in taken:
+            self.names_used[prefix] += 1
+            if (name := f"{prefix}{self.names_used[prefix]}") not in taken:
                 return name
 
     def put(self, exemplars: Iterable[Exemplar], node: Node) -> None:
         """Make these members of `node`, wherever they were."""
         for exemplar in list(exemplars):
             self._release(exemplar)
-            node.members.append(exemplar)
+            insort(node.members, exemplar, key=attrgetter("id"))
             self._homes[exemplar.id] = node
-        node.members.sort(key=lambda member: member.id)
         node.changed()
 
     def branch(self, parent: Node, exemplars: Iterable[Exemplar], name: str) -> Node:
         """A new group of these exemplars under `parent`."""
         child = Node(name, parent)
         parent.children.append(child)
+        self._leaves = None
         self.put(exemplars, child)
         return child
 
@@ -121,6 +129,7 @@ class Tree:
         parent.children = [child for child in parent.children if child not in nodes]
         for node in nodes:
             node.parent = group
+        self._leaves = None
         group.changed()
         return group
 
@@ -130,11 +139,13 @@ class Tree:
         parent = node.parent
         assert parent is not None
         parent.children.remove(node)
+        self._leaves = None
         parent.changed()
-        if parent.parent and len(parent.children) == 1 and not (parent.members or parent.given):
-            only = parent.children[0]
-            parent.parent.children[parent.parent.children.index(parent)] = only
-            only.parent = parent.parent
+        if parent.parent and len(parent.children) <= (0 if parent.given else 1):
+            place = parent.parent.children.index(parent)
+            parent.parent.children[place : place + 1] = parent.children
+            for only in parent.children:
+                only.parent = parent.parent
 
     def drop(self, exemplar: Exemplar, heir: Exemplar | None) -> None:
         """Free an exemplar. The segments that it stood for go with `heir` from now on."""

@@ -5,13 +5,22 @@ from numba import njit
 
 from ..capture import Floats
 
+STRAYS_ONE_IN = 10
+"""This share of the members may be anywhere, such as badly cut ones, without hiding twins."""
+
 
 @njit(cache=True)
-def contrast(squared: Floats, side: np.ndarray) -> tuple[float, Floats]:
-    """The distance between two sides' centres, and each member's place on the line through them.
+def spread(total: float, count: float) -> float:
+    """Members' mean squared distance from their true centre, from the sum over ordered pairs."""
+    return total / (2 * count * (count - 1)) if count > 1 else 0.0
 
-    A member is left out of its own side's centre. Otherwise any split of a few members in many
-    dimensions would look clean.
+
+@njit(cache=True)
+def separation(squared: Floats, side: np.ndarray) -> tuple[float, float]:
+    """The distance between two sides' centres, and the same in standard deviations along it.
+
+    `side` is 0 or 1 for each member. A member is left out of its own side's centre: otherwise
+    any split of a few members in many dimensions would look clean.
     """
     n = len(side)
     sums, totals, counts = np.zeros((n, 2)), np.zeros((2, 2)), np.zeros(2)
@@ -19,66 +28,44 @@ def contrast(squared: Floats, side: np.ndarray) -> tuple[float, Floats]:
         counts[side[i]] += 1
         for j in range(n):
             sums[i, side[j]] += squared[i, j]
-        totals[side[i], 0] += sums[i, 0]
-        totals[side[i], 1] += sums[i, 1]
-    places = np.zeros(n)
-    if counts.min() < 2:
-        return 0.0, places
-    spread = np.empty(2)
-    for k in range(2):
-        spread[k] = totals[k, k] / (counts[k] * (counts[k] - 1)) / 2
-    gap = totals[0, 1] / (counts[0] * counts[1]) - spread[0] - spread[1]
-    if gap <= 0:
-        return 0.0, places
-    for i in range(n):
-        own, other = side[i], 1 - side[i]
-        rest = counts[own] - 1
-        rest_spread = (
-            (totals[own, own] - 2 * sums[i, own]) / (rest * (rest - 1)) / 2
-            if rest > 1
-            else spread[own]
-        )
-        nearer = (sums[i, other] / counts[other] - spread[other]) - (
-            sums[i, own] / rest - rest_spread
-        )
-        places[i] = (2 * own - 1) * nearer / (2 * np.sqrt(gap))
-    return np.sqrt(gap), places
-
-
-@njit(cache=True)
-def separation(squared: Floats, side: np.ndarray) -> tuple[float, float]:
-    """The distance between the sides' centres, and the same in standard deviations along it."""
-    gap, places = contrast(squared, side)
-    if gap == 0:
+            totals[side[i], side[j]] += squared[i, j]
+    if min(counts[0], counts[1]) < 2:
         return 0.0, 0.0
-    scatter = 0.0
-    for i in range(len(side)):
-        scatter += (places[i] - (side[i] - 0.5) * gap) ** 2
-    return gap, gap / max(np.sqrt(scatter / (len(side) - 2)), 1e-9)
+    spreads = spread(totals[0, 0], counts[0]), spread(totals[1, 1], counts[1])
+    gap_squared = totals[0, 1] / (counts[0] * counts[1]) - spreads[0] - spreads[1]
+    if gap_squared <= 0:
+        return 0.0, 0.0
+    strays = np.empty(n)
+    for i in range(n):
+        own, other, rest = side[i], 1 - side[i], counts[side[i]] - 1
+        inner = spread(totals[own, own] - 2 * sums[i, own], rest) if rest > 1 else spreads[own]
+        nearer = (sums[i, other] / counts[other] - spreads[other]) - (sums[i, own] / rest - inner)
+        strays[i] = (nearer - gap_squared) ** 2 / (4 * gap_squared)
+    for _ in range(n // STRAYS_ONE_IN):
+        strays[strays.argmax()] = strays.mean()
+    return np.sqrt(gap_squared), np.sqrt(gap_squared / max(strays.sum() / (n - 2), 1e-18))
 
 
 @njit(cache=True)
 def best_split(squared: Floats, fewest: int) -> np.ndarray:
-    """Each member's side, 0 or 1, in the two-means split that leaves the least scatter.
+    """Each member's side, 0 or 1, in the split that leaves the least scatter within the sides.
 
-    Every member seeds one try, with the members that are nearer to it than to its farthest.
+    From each member in turn, one side grows by whichever member is closest to it on average.
     """
     n = len(squared)
-    best, least = np.zeros(n, dtype=np.int64), np.inf
-    sums = np.empty(n)
+    best, side, least = np.zeros(n, np.int64), np.empty(n, np.int64), np.inf
+    rows, sums = squared.sum(axis=1), np.empty(n)
     for seed in range(n):
-        order = np.argsort(squared[seed])
-        inner, outer = 0.0, squared.sum() / 2
-        sums[:] = 0.0
-        for taken in range(1, n - fewest + 1):
-            i = order[taken - 1]
-            inner += sums[i]
-            outer -= squared[i].sum() - sums[i]
+        inner, outer, taken = 0.0, rows.sum() / 2, seed
+        side[:], sums[:] = 1, 0.0
+        for count in range(1, n - fewest + 1):
+            side[taken] = 0
+            inner, outer = inner + sums[taken], outer - (rows[taken] - sums[taken])
+            if count >= fewest and inner / count + outer / (n - count) < least:
+                least, best = inner / count + outer / (n - count), side.copy()
+            last, closest = taken, np.inf
             for j in range(n):
-                sums[j] += squared[i, j]
-            scatter = inner / taken + outer / (n - taken)
-            if taken >= fewest and scatter < least:
-                least = scatter
-                for rank in range(n):
-                    best[order[rank]] = rank >= taken
+                sums[j] += squared[last, j]
+                if side[j] and sums[j] < closest:
+                    taken, closest = j, sums[j]
     return best
