@@ -82,8 +82,8 @@ groups:
     turn: 0.05
     keep_clear: [[-1.2, 0], [-0.8, 1.35]]
     places:
-      rack1: {accepts: wheel, position: [0, 0.36, 0.9975], placed_within: {metres: 0.06, radians: 0.3}}
-      rack2: {accepts: wheel, position: [0, -0.36, 0.9975], placed_within: {metres: 0.06, radians: 0.3}}
+      rack1: {accepts: wheel, position: [0, 0.335, 0.9975], placed_within: {metres: 0.06, radians: 0.3}}
+      rack2: {accepts: wheel, position: [0, -0.335, 0.9975], placed_within: {metres: 0.06, radians: 0.3}}
     bodies:
       table:
         colour: [0.62, 0.47, 0.3]

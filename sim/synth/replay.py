@@ -6,8 +6,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats, Recording
-from ...learner.narrated.objects import hand_markers, key_of, seen_points
+from ...learner.narrated.objects import hand_markers, seen_points
 from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy
+from ...learner.narrated.words import key_of
 from ...robots import BodyMap, Person, is_whole_body, retarget, virtual_markers
 from ...scenes import Layout, Place, Scene, load_scene, moved
 from ..motion.motion import RATE

@@ -13,7 +13,7 @@ from ..performer import Performer
 from ..poses import angles_of, pose_of, rotation_of
 from .reach import LEVEL, TOOL
 from .rules import Rules
-from .standing import Job, choose_stance
+from .standing import Job, choose_stance, go_to
 from .strokes import Stroke, in_frame
 
 SUPPORT_GAP_M = 0.015
@@ -46,8 +46,7 @@ class Hand:
             stance = choose_stance(performer, job, self._neighbours(job, place))
         if stance is not None:
             performer.caption = f"carry {name}" if performer.load else "walk"
-            performer.rest()
-            performer.walk_to(stance)
+            go_to(performer, stance)
         performer.caption = label
         postures = job.postures(performer.coordinates)
         performer.move_to(postures[0])

@@ -9,10 +9,11 @@ from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
 from ...robots import HUMANOID, forward_kinematics
-from ..motion.body import SOLES, foot_poses, standing
-from ..motion.motion import RATE, Load
+from ..motion.balance import KEEP_TRUNK, settled
+from ..motion.body import SOLES, columns, foot_poses, standing, standing_on
+from ..motion.motion import RATE, Load, Motion
 from ..performer import Performer
-from ..poses import placed
+from ..poses import placed, wrapped
 from .reach import TOOL, Soles, reach
 from .strokes import Stroke
 
@@ -34,6 +35,9 @@ EASIEST = np.array([-0.56, 0.26, 0.0])
 ALTERNATIVES = ((0, -0.08, 0.08, -0.16, -0.24), (0, 0.08, -0.08, 0.16, -0.16, 0.24), (0, 0.3, -0.3))
 METRES_PER_RAD = 0.4
 MOST_REACH_M = 1.1
+MOST_TWIST_RAD = 0.6
+TUCKED_ARM = (0.6, -0.1, 0.0, -0.6 - np.pi / 2)
+"""Elbow back and forearm level, so that a load stays behind the edge of a table or a shelf."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,17 +108,31 @@ def choose_stance(performer: Performer, job: Job, shared_with: Floats) -> Floats
     """Where to walk to, or None to stay. `shared_with` (n, 3) are grips that will soon follow."""
     grip = job.stroke.tips[job.stroke.grip]
     within_reach = np.linalg.norm(grip[:2] - performer.stance[:2]) < MOST_REACH_M
-    if within_reach and not job.fault(performer, performer.coordinates):
+    facing = abs(wrapped(job.heading - performer.stance[2])) < MOST_TWIST_RAD
+    if within_reach and facing and not job.fault(performer, performer.coordinates):
         return None
     faults = []
     for stance in _stances(grip, shared_with, job.heading):
-        upright = standing(stance).coordinates[0]
+        upright = _drawn_in(standing(stance), performer.load).coordinates[0]
         faults.append(job.fault(performer, upright))
-        if faults[-1] is None and performer.is_free(upright, None, MARGIN_M):
+        if faults[-1] is None and performer.is_free(upright, performer.load, MARGIN_M):
             return stance
     fault = next((f for f in faults if f), "there is no room")
     reason = f"found nowhere to stand to handle {job.load.body}: {fault}"
     performer.fail("no_path", reason, (job.load.body,))
+
+
+def go_to(performer: Performer, stance: Floats) -> None:
+    """Stands up straight, with any load drawn in, and walks there."""
+    upright = _drawn_in(standing_on(performer.footprints), performer.load)
+    performer.move(settled(upright, KEEP_TRUNK, performer.load))
+    performer.walk_to(stance)
+
+
+def _drawn_in(posture: Motion, load: Load | None) -> Motion:
+    if load:
+        posture.coordinates[0, columns("right_shoulder", "right_elbow")] = TUCKED_ARM
+    return posture
 
 
 def _stances(grip: Floats, shared_with: Floats, heading: float) -> Iterator[Floats]:

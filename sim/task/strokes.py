@@ -23,6 +23,7 @@ FRONT_FACING = -0.3
 CLEAR = np.array([-0.08, 0.0, 0.035])
 """From a seat to where an object or the tool is clear of it."""
 DROP_M = 0.003
+MOST_RISE_M = 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,12 @@ def putting_down(grip: Floats) -> Stroke:
     """Over the seat, down to just above it, and away."""
     offsets = np.array([CLEAR, CLEAR * [0, 0, 0.5], [0, 0, 0], [0, 0, 0], CLEAR])
     return _through(grip + offsets + [0, 0, DROP_M], 3)
+
+
+def set_down_gently(stroke: Stroke, grip: Floats) -> Stroke:
+    """Raised a little, if that keeps an object held at `grip` from being pressed into its seat."""
+    rise = np.clip(grip[2] + DROP_M - stroke.tips[stroke.grip, 2], 0, MOST_RISE_M)
+    return replace(stroke, tips=stroke.tips + np.array([0, 0, rise]))
 
 
 def in_frame(stroke: Stroke, frame: Floats) -> Stroke:

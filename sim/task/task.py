@@ -13,7 +13,7 @@ from ..performer import Performer
 from .handling import Hand
 from .rules import Rules
 from .stock import Stock
-from .strokes import Stroke, action_stroke, front_of, picking_up, putting_down
+from .strokes import Stroke, action_stroke, front_of, picking_up, putting_down, set_down_gently
 
 MOST_TRACKING_RMS_M = 0.02
 
@@ -91,6 +91,8 @@ class Task:
             self._put_down()
         if not takes and self._rules.held is None:
             self._fetch(name, stroke.tips[stroke.grip])
+        if not (takes or place.holds):
+            stroke = set_down_gently(stroke, self._hand.grip())
         start, tracking_rms = self._hand.work(stroke, name, place, str(step))
         self._last_place = place
         performer.log_step(str(step), start, tracking_rms, stroke.slowdown)
