@@ -10,7 +10,7 @@ from .model import COORDINATES, HUMANOID, JOINTS, SIDES, Robot
 
 SHARED_STANCE_M = 0.01
 """A foot this much higher than the other has 1/e of its say in where the floor is."""
-_OFFSIDE_PER_M = 1.0
+_UPRIGHT_M = 1.0
 _LEG_JOINTS = [any(part in name for part in ("hip", "knee", "ankle")) for name in JOINTS]
 
 
@@ -22,8 +22,10 @@ def stance_shares(heights: Floats) -> Floats:
 
 def _levelling(normals: Floats) -> Floats:
     """The roll and pitch that turn `normals` (frames, 3), in the trunk's frame, straight up."""
-    roll = np.arctan2(normals[:, 1], normals[:, 2])
-    pitch = np.arctan2(-normals[:, 0], np.hypot(normals[:, 1], normals[:, 2]))
+    x, y, z = normals.T
+    # With the trunk near the horizontal, roll would spin it on the spot: it is drawn to zero.
+    roll = np.arctan2(y * z, z**2 + (0.25 * x) ** 4)
+    pitch = np.arctan2(-x, y * np.sin(roll) + z * np.cos(roll))
     return np.column_stack([roll, pitch])
 
 
@@ -50,15 +52,16 @@ class Grounder:
         links = forward_kinematics(np.hstack([base, joints]), self._robot)
         soles = np.stack([links.position(f"{side}_sole") for side in SIDES], axis=1)
         normals = np.stack([links.rotation(f"{side}_sole")[:, :, 2] for side in SIDES], axis=1)
-        # A straight leg in a kick reaches as far as the other, but would not carry the weight.
-        reach = soles - links.centre_of_mass()[:, None]
-        height = np.einsum("fsi,fsi->fs", reach, normals)
-        shares = stance_shares(height + _OFFSIDE_PER_M * ((reach**2).sum(axis=2) - height**2))
+        # A straight leg in a kick reaches as far as the other: an upright trunk is the likelier.
+        height = np.einsum("fsi,fsi->fs", soles, normals) + _UPRIGHT_M * (1 - normals[:, :, 2])
+        shares = stance_shares(height)
         level = _levelling(np.einsum("fs,fsi->fi", shares, normals))
         base[:, 3:5] = level
         turn = Rotation.from_euler("xy", level).as_matrix()
         base[:, 2] = -np.einsum("fi,fsci->fsc", turn[:, 2], links.sole_corners()).min(axis=(1, 2))
         slide = np.diff(np.einsum("fij,fsj->fsi", turn[:, :2], soles), axis=0)
+        # Shared for as long as the tilt is, a swinging foot would drag the other along.
+        shares = stance_shares(5 * height)
         steps = -np.einsum("fs,fsi->fi", (shares[1:] + shares[:-1]) / 2, slide)
         base[:, :2] = np.vstack([start, steps]).cumsum(axis=0)
         return base
@@ -67,7 +70,7 @@ class Grounder:
 def ground_base(joints: ArrayLike, robot: Robot = HUMANOID) -> Floats:
     """Coordinates (frames, 26) for `joints` (frames, 20), with the stance foot flat on the floor.
 
-    The stance foot is the one that, laid flat, is lowest and most nearly under the body. It does
+    The stance foot is the one that, laid flat, holds the body highest and most upright. It does
     not slide, so steps carry the base along. The base starts over the origin and faces +x.
     """
     return Grounder(robot).update(np.atleast_2d(np.asarray(joints, dtype=np.float64)))

@@ -38,16 +38,24 @@ def rough_scale(layout: Layout, opening: Floats) -> float:
     return SHANK_M / shank
 
 
+def _lies_on_floor(heights: Floats) -> bool:
+    """Whether these heights (frames, 2, sites) are those of someone lying on a floor at zero."""
+    resting = np.column_stack([heights[:, :, SHOULDER], heights[:, :, ANKLE].min(axis=1)])
+    above = heights[:, :, [KNEE, ANKLE, SHOULDER, ELBOW, WRIST]]
+    return bool(np.quantile(above, 0.02) > 0 and np.quantile(resting, 0.98) < 0.2)
+
+
 def _up_axis(sites: Floats) -> Floats:
     """The axis that the body rises along, unless it lies flat on a floor at y = 0 or z = 0."""
     rise = np.median(sites[:, :, SHOULDER] - sites[:, :, ANKLE], axis=(0, 1))
     axis = int(np.abs(rise).argmax())
-    places = np.median(sites[:, :, [KNEE, ANKLE, SHOULDER]], axis=0)
-    if np.abs(places[:, 1, axis]).min() > 0.25:
+    upright = np.eye(3)[axis] * np.sign(rise[axis])
+    # Someone whose feet are at zero, or who rises along +z, is taken to be standing.
+    if upright[2] < 1 and np.abs(np.median(sites[:, :, ANKLE, axis], axis=0)).min() > 0.25:
         for flat in (2, 1):
-            if flat != axis and 0.02 < places[..., flat].min() < places[:, 1:, flat].max() < 0.2:
+            if _lies_on_floor(sites[..., flat]):
                 return np.eye(3)[flat]
-    return np.eye(3)[axis] * np.sign(rise[axis])
+    return upright
 
 
 def _is_mirrored(layout: Layout, sites: Floats) -> bool:
@@ -58,6 +66,14 @@ def _is_mirrored(layout: Layout, sites: Floats) -> bool:
     left = sites[:, :1, hip] - sites[:, 1:, hip]
     forward = np.cross(left, sites[:, :, KNEE] - sites[:, :, ANKLE])
     return bool(np.median((forward * (sites[:, :, TOE] - sites[:, :, ANKLE])).sum(axis=2)) < 0)
+
+
+def _leg_length(body: Floats) -> float:
+    """Taken where the legs are straightest: in a squat, the pelvis markers ride forward."""
+    thigh, shank = body[:, :, KNEE] - body[:, :, HIP], body[:, :, ANKLE] - body[:, :, KNEE]
+    reach = np.linalg.norm(thigh + shank, axis=2)
+    straight = reach >= 0.95 * np.quantile(reach, 0.9)
+    return median_length(thigh[straight]) + median_length(shank[straight])
 
 
 def find_placing(layout: Layout, opening: Floats) -> Floats:
@@ -74,8 +90,7 @@ def find_placing(layout: Layout, opening: Floats) -> Floats:
     # The centres lie at fixed depths under the skin, so they and the scale depend on each other.
     for _ in range(3):
         body = joint_centres(layout.shares, layout.kinds, placing, opening)
-        legs = np.diff(body[:, :, [HIP, KNEE, ANKLE]], axis=2)
-        placing *= (THIGH_M + SHANK_M) / sum(median_length(legs[:, :, bone]) for bone in (0, 1))
+        placing *= (THIGH_M + SHANK_M) / _leg_length(body)
     body = joint_centres(layout.shares, layout.kinds, placing, opening)
     _check_proportions(body)
     x, y, _ = np.median((body[:, 0] - body[:, 1])[:, [HIP, SHOULDER]].sum(axis=1), axis=0)

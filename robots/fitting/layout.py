@@ -34,6 +34,8 @@ class Layout:
     """(2, 10): whether a site is ABSENT, a joint's CENTRE, or on the SURFACE beside the joint."""
     segments: Ints
     """(segments, widest): points that move together, padded with -1."""
+    rigid: Ints
+    """(segments,): how many of them are on the segment. A thigh also hangs from the waist."""
     pairs: Ints
     """(pairs, 2): points that keep their distance."""
 
@@ -105,4 +107,5 @@ def lay_out(naming: Naming, opening: Recording) -> Layout:
     segments = np.full((len(hung), max(map(len, hung))), -1, dtype=np.int64)
     for row, group in zip(segments, hung, strict=True):
         row[: len(group)] = group
-    return Layout(points, shares, kinds, segments, np.array(pairs, dtype=np.int64))
+    counts = np.array([len(group) for group in rigid], dtype=np.int64)
+    return Layout(points, shares, kinds, segments, counts, np.array(pairs, dtype=np.int64))

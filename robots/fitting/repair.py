@@ -40,6 +40,7 @@ class Tracks(NamedTuple):
     """What the repair remembers. Lengths are at about the humanoid's scale."""
 
     segments: Ints
+    rigid: Ints
     pairs: Ints
     lengths: Floats
     """(pairs, 2): see `vote_on_lengths`."""
@@ -107,7 +108,7 @@ def _fill(tracks: Tracks, seen: Floats) -> None:
             members, shape = _members(tracks.segments[segment]), tracks.shapes[segment]
             if len(members) > 1:
                 say = _place(members, shape, points, weights) ** 3
-                for slot in range(len(members)):
+                for slot in range(tracks.rigid[segment]):
                     row = sums[members[slot]]
                     store(row, plus(load(row), say, load(shape[slot])))
                     row[3] += say
@@ -180,13 +181,13 @@ def start_tracks(layout: Layout, opening: Floats, step_s: float) -> Tracks:
         vote_on_lengths(layout.pairs, seen, lengths, step_s)
     tracks = Tracks(
         layout.segments,
+        layout.rigid,
         layout.pairs,
-        lengths,
+        lengths.copy(),
         points,
         np.zeros_like(points),
         points[layout.segments],
     )
     # There and back again places the markers that are hidden at the start.
     repair(tracks, np.concatenate([opening, opening[::-1]]), step_s)
-    tracks.steps.fill(0.0)
-    return tracks
+    return tracks._replace(lengths=lengths, steps=np.zeros_like(points))

@@ -6,13 +6,13 @@ from numba import njit
 from ...capture import Floats
 from ..gauss_newton import Goals
 from ..ik import AxisGoal, PointGoal, pack_goals
-from ..model import ANKLE_HEIGHT_M, COORDINATES, SIDES
+from ..model import COORDINATES, SIDES
 from .centres import bone, knee_axis, leftward, middle
 from .feet import clearance, sole_pose
 from .floor import Ground, follow_floor, foot_level
 from .layout import ANKLE, ELBOW, HIP, KNEE, SHOULDER, WRIST
 from .posture import arm_angles, into_trunk, leg_angles, trunk_angles
-from .vectors import UP, ZERO, across, load, minus, plus, ramp, store, unit
+from .vectors import UP, ZERO, Vector, across, load, minus, plus, ramp, store, unit
 
 LIMBS = {
     "thigh": (HIP, KNEE),
@@ -24,6 +24,9 @@ LIMBS = {
 SOLE_WEIGHT = 3.0
 ANKLE_WEIGHT_PER_M = 2.0
 CONTACT_WEIGHT_PER_M = 20.0
+DEPTH_WEIGHT_PER_M = 8.0
+_GOALS_A_SIDE, _ANKLE_GOAL = 6, 5
+_LEFT_KNEE = COORDINATES.index("left_knee")
 _PRIOR_WEIGHTS = {"base_x": 0.0, "base_y": 0.0, "base_z": 0.0}
 _PRIOR_WEIGHTS |= dict.fromkeys(("base_roll", "base_pitch", "base_yaw"), 2.0)
 _PRIOR_WEIGHTS |= {f"{side}_shoulder_pitch": 1.0 for side in SIDES}
@@ -49,11 +52,53 @@ def blank_goals(frames: int) -> Goals:
 
 
 @njit(cache=True)
+def _aim_side(
+    goals: Goals, frame: int, side: int, limb: Floats, left: Vector, flat_dip: float, lift: float
+) -> None:
+    """Fills in one side's goals and joints. The trunk's angles are in the posture already."""
+    thigh, shank = bone(limb, HIP, KNEE), bone(limb, KNEE, ANKLE)
+    upper, fore = bone(limb, SHOULDER, ELBOW), bone(limb, ELBOW, WRIST)
+    axis = knee_axis(limb, left)
+    sole, height = sole_pose(limb, axis, flat_dip, lift)
+    ankle = limb[ANKLE, 0], limb[ANKLE, 1], height
+    for row, vector in enumerate((thigh, shank, upper, fore, sole, ankle)):
+        store(goals.target[frame, _GOALS_A_SIDE * side + row], vector)
+    contact = 1 - ramp(lift, 0.0, 0.2)
+    goals.weight[frame, _GOALS_A_SIDE * side + _ANKLE_GOAL, 2] += CONTACT_WEIGHT_PER_M * contact
+    trunk = load(goals.posture[frame, 3:])
+    leg = leg_angles(
+        into_trunk(thigh, trunk),
+        into_trunk(shank, trunk),
+        into_trunk(axis, trunk),
+        into_trunk(sole, trunk),
+    )
+    arm = arm_angles(into_trunk(upper, trunk), into_trunk(fore, trunk), 1.0 - 2 * side)
+    for joint, angle in enumerate(leg + arm):
+        goals.posture[frame, 6 + 10 * side + joint] = angle
+
+
+@njit(cache=True)
+def _aim_height(goals: Goals, frame: int, body: Floats) -> None:
+    """Puts the hips as far above the ankles as the person's are.
+
+    That is held only on bent knees. There, markers slide and directions alone lose a tenth of a
+    squat's depth; on straight ones, a millimetre of height would bend them.
+    """
+    above, bend = 0.0, np.inf
+    for side in range(2):
+        ankle = goals.target[frame, _GOALS_A_SIDE * side + _ANKLE_GOAL, 2]
+        above += (ankle + body[side, HIP, 2] - body[side, ANKLE, 2]) / 2
+        bend = min(bend, goals.posture[frame, _LEFT_KNEE + 10 * side])
+    goals.posture[frame, 2] = above
+    goals.posture_weight[frame, 2] = DEPTH_WEIGHT_PER_M * ramp(bend, 0.5, 1.8)
+
+
+@njit(cache=True)
 def aim(goals: Goals, bodies: Floats, ground: Ground, trunk: Floats, step_s: float) -> None:
     """Fills in `goals` from `bodies` (frames, 2, sites, 3).
 
-    `ground` and `trunk` (roll, pitch, yaw) are carried from frame to frame.
-    A missing frame gets a posture of NaN, and so does its solution.
+    `ground` and `trunk` (roll, pitch, yaw) are carried from frame to frame. A missing frame gets
+    a posture of NaN, and so does its solution.
     """
     for frame in range(len(bodies)):
         body, posture = bodies[frame], goals.posture[frame]
@@ -66,28 +111,11 @@ def aim(goals: Goals, bodies: Floats, ground: Ground, trunk: Floats, step_s: flo
         up = unit(minus(middle(body, SHOULDER), hips))
         # The robot has no waist, so its trunk takes half of the person's twist.
         left = unit(across(plus(leftward(body, HIP), 1.0, leftward(body, SHOULDER)), up))
-        angles = trunk_angles(left, up, load(trunk))
-        store(trunk, angles)
-        store(posture, (hips[0], hips[1], hips[2] - lowest + flight + ANKLE_HEIGHT_M))
-        store(posture[3:], angles)
+        store(trunk, trunk_angles(left, up, load(trunk)))
+        store(posture, hips)
+        store(posture[3:], load(trunk))
         for side in range(2):
-            limb, target = body[side], goals.target[frame, 6 * side :]
-            thigh, shank = bone(limb, HIP, KNEE), bone(limb, KNEE, ANKLE)
-            upper, fore = bone(limb, SHOULDER, ELBOW), bone(limb, ELBOW, WRIST)
-            axis = knee_axis(limb, left)
-            lift = flight + clearance(foot_level(limb, ground.flat[side, 0]) - lowest)
-            sole, height = sole_pose(limb, axis, ground.flat[side, 0], lift)
-            ankle = limb[ANKLE, 0], limb[ANKLE, 1], height
-            for row, vector in enumerate((thigh, shank, upper, fore, sole, ankle)):
-                store(target[row], vector)
-            contact = 1 - ramp(lift, 0.0, 0.2)
-            goals.weight[frame, 6 * side + 5, 2] += CONTACT_WEIGHT_PER_M * contact
-            leg = leg_angles(
-                into_trunk(thigh, angles),
-                into_trunk(shank, angles),
-                into_trunk(axis, angles),
-                into_trunk(sole, angles),
-            )
-            arm = arm_angles(into_trunk(upper, angles), into_trunk(fore, angles), 1.0 - 2 * side)
-            for joint, angle in enumerate(leg + arm):
-                posture[6 + 10 * side + joint] = angle
+            flat_dip = ground.flat[side, 0]
+            lift = flight + clearance(foot_level(body[side], flat_dip) - lowest)
+            _aim_side(goals, frame, side, body[side], left, flat_dip, lift)
+        _aim_height(goals, frame, body)

@@ -1,0 +1,106 @@
+"""Retargeting's speed on one core, beside scipy solving the same problem."""
+
+from functools import partial
+
+import numpy as np
+from common import DATA, best_time, table
+from scipy.optimize import least_squares
+
+from kineme.capture import Floats, MarkerFaults, Recording, corrupt, read
+from kineme.robots import (
+    HUMANOID,
+    SIDES,
+    Person,
+    PointGoal,
+    Retargeter,
+    forward_kinematics,
+    retarget,
+    solve_ik,
+    virtual_markers,
+)
+from kineme.robots.fitting.targets import LIMBS
+from kineme.robots.gauss_newton import Goals, linearise
+from kineme.robots.ik import pack_goals
+
+FILES = (
+    "repetitions/person1/m01_s01.c3d",
+    "activities/86_01.amc",
+    "formats/bvh/pymo_walk.bvh",
+    "formats/mot/opencap_squats.mot",
+)
+PEER_FRAMES = 200
+PRIOR_WEIGHT = 0.01
+
+
+def scipy_ik(goals: Goals, start: Floats) -> Floats:
+    """The same residuals and bounds, warm-started, with our compiled Jacobian."""
+    poses = [start]
+
+    def residuals(pose: Floats, frame: int) -> Floats:
+        errors = linearise(HUMANOID, goals, pose)[0] - goals.target[frame]
+        return np.r_[errors.ravel(), PRIOR_WEIGHT * (pose - start)]
+
+    def jacobian(pose: Floats, _: int) -> Floats:
+        rows = linearise(HUMANOID, goals, pose)[1].reshape(-1, len(pose))
+        return np.vstack([rows, PRIOR_WEIGHT * np.eye(len(pose))])
+
+    bounds = (HUMANOID.lower, HUMANOID.upper)
+    for frame in range(len(goals.target)):
+        poses.append(least_squares(residuals, poses[-1], jacobian, bounds, args=(frame,)).x)
+    return np.array(poses[1:])
+
+
+def solver_rows(motion: Floats) -> list[list[object]]:
+    links = forward_kinematics(motion)
+    ends = [f"{side}_{link}" for side in SIDES for link in (*LIMBS, "sole", "hand")]
+    goals = [PointGoal(link, links.position(link)) for link in ends]
+    ours = partial(solve_ik, goals, motion[0], PRIOR_WEIGHT)
+    peer = partial(scipy_ik, pack_goals(goals, motion[0], PRIOR_WEIGHT), motion[0])
+    apart = float(np.abs(ours() - peer()).max())
+    ours_s, peer_s = best_time(ours), best_time(peer, 2)
+    return [
+        ["kineme", len(motion) / ours_s, peer_s / ours_s, f"{apart:.0e}"],
+        ["scipy least_squares", len(motion) / peer_s, 1.0, "–"],
+    ]
+
+
+def frame_by_frame(recording: Recording) -> None:
+    retargeter = Retargeter(recording.channels, recording.rate)
+    for frame in recording.frames:
+        retargeter.update(frame)
+
+
+def file_row(name: str) -> list[object]:
+    recording = read(DATA / name)
+    runs = (
+        partial(retarget, recording),
+        lambda: retarget(read(DATA / name)),
+        partial(frame_by_frame, recording),
+    )
+    return [name, len(recording.frames), *(len(recording.frames) / best_time(run) for run in runs)]
+
+
+def length_rows(angles: Recording) -> list[list[object]]:
+    rows = []
+    for repeats in (3, 30):
+        there_and_back = np.tile(np.vstack([angles.frames, angles.frames[::-1]]), (repeats, 1))
+        long = Recording.from_array(there_and_back, angles.rate, angles.channels)
+        clean = virtual_markers(long, Person())
+        faulty = corrupt(clean, MarkerFaults(0.005, 0.1, 0.02), np.random.default_rng(0))
+        speeds = [len(long.frames) / best_time(partial(retarget, x), 2) for x in (clean, faulty)]
+        rows.append([len(long.frames), *speeds])
+    return rows
+
+
+def main() -> None:
+    angles = retarget(read(DATA / FILES[0]))
+    header = ["solver", "frames/s", "times the peer", "largest difference (rad)"]
+    table("IK on 12 points", header, solver_rows(angles.frames[:PEER_FRAMES]))
+    header = ["file", "frames", "retargeting", "with reading", "one frame a call"]
+    table("Frames a second, calibration included", header, map(file_row, FILES))
+    header = ["frames", "clean", "5 mm, 10 % occluded, 2 % swapped"]
+    table("Frames a second on long takes of 39 markers", header, length_rows(angles))
+
+
+if __name__ == "__main__":
+    main()
