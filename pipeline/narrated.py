@@ -20,6 +20,7 @@ from ..learner.narrated import (
     name_primitives,
     understand,
 )
+from ..robots import is_whole_body
 from .preparing import Fingerprint
 from .progress import track
 
@@ -133,7 +134,10 @@ def narrates_objects(
     recordings = (
         read(file, rate=rate, units=units, subject=subject, start=start, end=end) for file in files
     )
-    return any(mentions_objects(*pair, kinds) for pair in zip(recordings, narrations, strict=True))
+    return any(
+        mentions_objects(shown, said, kinds, is_whole_body(shown.channels, None, shown.parents))
+        for shown, said in zip(recordings, narrations, strict=True)
+    )
 
 
 def name_from_narration(

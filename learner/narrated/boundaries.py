@@ -31,6 +31,8 @@ HESITATION_M_S = 0.02
 """Without partners, a stroke ends where the distance turns or the speed dips by this much."""
 CLEAR_M = 0.08
 """An instance without partners starts and ends this much further from its object than it gets."""
+DOUBT = 4.0
+"""The evidence that the longest delay needs, in summed logarithms of speed."""
 TRUST = 3
 """A partner's vote counts by this power of its closeness."""
 
@@ -63,6 +65,9 @@ def find_cores(
     for own in groups.values():
         if 2 * len(crowded.intersection(own)) > len(own):
             crowded.update(own)
+    delay = _delay({e: estimate.middle for e, estimate in estimates.items() if e in crowded})
+    for excerpt in crowded:
+        estimates[excerpt].middle -= delay
     return [_cores(excerpts, estimates, crowded) if excerpts else [] for excerpts in sessions]
 
 
@@ -124,6 +129,18 @@ def _unaided(excerpt: Excerpt) -> _Estimate:
     return _Estimate(start + int(first), start + excerpt.said, start + int(last))
 
 
+def _delay(middles: Mapping[Excerpt, int]) -> int:
+    """By how many frames the narration is late throughout: without that, it falls on movement."""
+    slack = round(SLACK_S * RATE_HZ)
+    delays = np.arange(-slack, slack + 1)
+    movement = -DOUBT * np.abs(delays) / slack
+    for excerpt, middle in middles.items():
+        movement += np.log(
+            excerpt.demonstration.speed.take(middle - delays, mode="clip") + STILL_M_S
+        )
+    return int(delays[np.argmax(movement)])
+
+
 def _complete_strokes(estimate: _Estimate, speed: Floats, valleys: Indices) -> None:
     after = min(int(np.searchsorted(valleys, estimate.first, "right")), len(valleys) - 1)
     start, end = valleys[after - 1], valleys[after]
@@ -137,7 +154,7 @@ def _complete_strokes(estimate: _Estimate, speed: Floats, valleys: Indices) -> N
 
 def _cut(a: _Estimate, b: _Estimate, speed: Floats, valleys: Indices) -> int:
     """The slowest valley between the middles of two overlapping neighbours."""
-    low, high = sorted((max(a.middle, b.first), min(b.middle, a.last)))
+    low, high = sorted(np.clip([a.middle, b.middle], b.first, a.last).tolist())
     between = valleys[np.searchsorted(valleys, low) : np.searchsorted(valleys, high, "right")]
     frames = between if len(between) else np.arange(low, high + 1)
     return int(frames[np.argmin(speed[frames])])

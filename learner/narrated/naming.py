@@ -11,7 +11,7 @@ import numpy as np
 from ...capture import Recording, Utterance
 from ..learner import Segment
 from ..library import Library
-from .mentions import Lexicon
+from .mentions import Lexicon, strange_noun
 from .objects import object_markers, seen_points
 from .online import nearest_segment
 from .speech import Phrase, action_names, phrases_in
@@ -60,15 +60,24 @@ def calls_objects(utterances: Sequence[Utterance]) -> bool:
 
 
 def mentions_objects(
-    recording: Recording, utterances: Sequence[Utterance], actions: Collection[str]
+    recording: Recording,
+    utterances: Sequence[Utterance],
+    actions: Collection[str],
+    whole_body: bool,
 ) -> bool:
-    """Whether plain speech mentions one of the recording's markers that is no part of the body."""
+    """Whether plain speech mentions one of the recording's markers that is no part of the body.
+
+    A whole body may "touch the floor". Elsewhere such a noun is an object that lacks a marker.
+    """
     names = object_markers(seen_points(recording), (), {}, recording.source)
     lexicon = Lexicon([name for name in names if not _is_body_part(name)], recording.source)
     if vocabulary := action_names(utterances, actions):
         phrases = [p for utterance in utterances for p in phrases_in(utterance, vocabulary)]
     else:
         phrases = [Phrase(u.time, "", u.text, after=words_of(u.text)) for u in utterances]
+    nouns = () if whole_body else filter(None, (strange_noun(phrase.after) for phrase in phrases))
+    if not all(map(_is_body_part, nouns)):
+        return True
     return any(lexicon.mentions(phrase) for phrase in phrases if not phrase.arguments)
 
 

@@ -104,12 +104,12 @@ def test_a_library_is_the_partner_of_a_single_new_instance(session):
     assert overlaps(later, [action])[0] > 0.85
 
 
-def carry(seed):
+def carry(seed, pace=1.0, late_s=0.0):
     """Reach for a box, carry it aside and withdraw: always in that order, with pauses between."""
     rng = np.random.default_rng(seed)
     stops = np.array([(-0.6, 0, 0.7), (0, 0, 1.1), (-0.2, 0.7, 0.8), (-0.7, 0.3, 0.7)])
     stops += rng.normal(0, [[0.08], [0.01], [0.01], [0.08]], stops.shape)
-    edges = np.cumsum(rng.uniform([0.3, 1.2] * 3 + [0.3], [0.9, 2.0] * 3 + [0.9]))
+    edges = np.cumsum(rng.uniform([0.3, 1.2] * 3 + [0.3], [0.9, 2.0] * 3 + [0.9])) / pace
     phase = np.interp(np.arange(0, edges[-1], 1 / 60), edges[:-1], [0, 1, 1, 2, 2, 3])
     phase -= np.sin(2 * np.pi * phase) / (2 * np.pi)
     hand, box = (
@@ -118,14 +118,18 @@ def carry(seed):
     )
     points = np.stack([hand, box + np.array([0.1, 0, 0])], axis=1)
     moves = dict(zip(["reach", "carry", "leave"], edges[:-1].reshape(3, 2), strict=True))
-    said = [Utterance(t := rng.uniform(*span), t, f"{name}(box)") for name, span in moves.items()]
+    said = [
+        Utterance(t := rng.uniform(*span) + late_s, t, f"{name}(box)")
+        for name, span in moves.items()
+    ]
     return Recording.from_points(points, 60, ["right_hand", "box"]), said, moves, stops
 
 
-def test_pauses_tell_the_edges_where_the_order_never_varies():
-    takes = [carry(seed) for seed in range(4)]
+@pytest.mark.parametrize(("pace", "late_s"), [(1, 0), (2, 0.5), (2, -0.5)])
+def test_pauses_tell_the_edges_where_the_order_never_varies(pace, late_s):
+    takes = [carry(seed, pace, late_s) for seed in range(6)]
     actions = find_actions(understand([take[:2] for take in takes], Vocabulary()))
-    assert [len(action.instances) for action in actions] == [4, 4, 4]
+    assert [len(action.instances) for action in actions] == [6, 6, 6]
     for action in actions:
         for instance in action.instances:
             *_, moves, stops = takes[instance.demonstration]
