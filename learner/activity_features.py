@@ -23,20 +23,22 @@ SURVEYED_FRAMES = 200
 
 @dataclass(frozen=True)
 class FeatureSettings:
-    """Lengths are in body sizes: the points' RMS distance from their centre, about 0.5 m."""
+    """A body's size is its points' RMS distance from their centre, about 0.5 m."""
 
     points: int = 16
     """How many of a body's points are used."""
     pose_scale: float = 0.25
-    """The RMS change of pose that makes two moments unlike."""
-    energy_s: float = 0.4
+    """The RMS change of pose, in units, that makes two moments unlike."""
+    energy_s: float = 0.55
     """The σ over which squared speeds are averaged."""
-    slowest: float = 0.15
-    """Below this many body sizes a second, a signal counts as still."""
-    shared_energy: float = 0.3
+    slowest: float = 0.09
+    """Below this many units a second, a signal counts as still."""
+    shared_energy: float = 0.15
     """The weight of how hard the whole body moves, against which of its parts move."""
-    channel_spreads: float = 4.0
-    """With no body to measure, this many of the channels' RMS spread stand in for its size."""
+    spreads: float = 4.0
+    """The unit of length is this many of the signals' RMS spread: about a lively body's size."""
+    least_unit: float = 0.6
+    """In body sizes. Without it, a quiet clip's small variations would look like activities."""
 
 
 def activity_features(recording: Recording, settings: FeatureSettings) -> Floats:
@@ -62,12 +64,12 @@ def at_steps(signal: Floats) -> Floats:
 
 
 def signals(recording: Recording, settings: FeatureSettings) -> Iterator[Floats]:
-    """Gapless signals at TICK_HZ, in body sizes. One at a time, to keep hours of them small."""
+    """Gapless signals at TICK_HZ, in one unit. One at a time, to keep hours of them small."""
     survey = survey_points(recording)
     if len(survey) >= FEWEST_BODY_POINTS:
-        raw = body_distances(recording, survey, settings.points)
+        raw = body_distances(recording, survey, settings)
     else:
-        raw = plain_channels(recording, settings.channel_spreads)
+        raw = plain_channels(recording, settings.spreads)
     for signal in raw:
         seen = np.flatnonzero(np.isfinite(signal))
         if len(seen) >= TICKS_PER_STEP:
@@ -93,15 +95,19 @@ def survey_points(recording: Recording) -> dict[str, Floats]:
     return {p: track for p, track in tracks.items() if seen[p] > max(seen.values()) / 2}
 
 
-def body_distances(recording: Recording, survey: dict[str, Floats], count: int) -> Iterator[Floats]:
-    """The distance between each two of `count` points spread over the body."""
+def body_distances(
+    recording: Recording, survey: dict[str, Floats], settings: FeatureSettings
+) -> Iterator[Floats]:
+    """The distance between each two of some points spread over the body."""
     distances = np.array([pdist(frame) for frame in np.stack(list(survey.values()), axis=1)])
     distances[:, np.isnan(distances).all(axis=0)] = np.nanmax(distances)
     usual = squareform(np.nanmean(distances, axis=0))
     body = attached(usual, squareform(np.nanquantile(distances, 0.9, axis=0)))
     usual = usual[np.ix_(body, body)]
-    chosen = spread_out(usual, count)
-    size = np.sqrt(np.mean(usual**2) / 2) or 1.0
+    chosen = spread_out(usual, settings.points)
+    variances = squareform(np.nanvar(distances, axis=0))[np.ix_(body, body)][np.ix_(chosen, chosen)]
+    body_size = np.sqrt(np.mean(usual**2) / 2)
+    size = max(settings.spreads * np.sqrt(variances.mean()), settings.least_unit * body_size) or 1.0
     names = [list(survey)[body[index]] for index in chosen]
     columns = [recording.channels.index(channel) for channel in point_channels(names)]
     tracks = np.array([at_ticks(recording.frames[:, column], recording.rate) for column in columns])

@@ -19,15 +19,15 @@ class SwitchSettings:
 
     dimension: int = 2
     """m, eq. 1."""
-    delay: int = 25
+    delay: int = 28
     """τ, eq. 1."""
-    width: int = 6
+    width: int = 4
     """W, eq. 2."""
     sigma_factor: float = 0.57
     """σ of eq. 2, over the mean distance to the nearest neighbours so far."""
     least_sigma_rad: float = 0.6
     """In pauses the neighbours are only noise apart, and no two motions would ever match."""
-    spread: float = 1.17
+    spread: float = 1.2
     """ς, eq. 4."""
     stay: float = 3.0
     """k, eq. 6."""

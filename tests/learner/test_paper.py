@@ -12,7 +12,7 @@ MOVES = {"arm": np.array([-2.0, -0.4, 0, 0]), "leg": np.array([0, 0, -1.2, 1.6])
 
 
 def session(pairs=16, seed=0):
-    """An arm or a leg goes up and comes down, with pauses. Returns frames and (start, end, name)."""
+    """An arm or a leg goes up and down, with pauses. Returns frames and (start, end, name)."""
     rng, parts, truth = np.random.default_rng(seed), [np.zeros((RATE, 4))], []
     for limb in ["arm", "leg"] * (pairs // 2):
         top = MOVES[limb] * rng.uniform(0.9, 1.1)
