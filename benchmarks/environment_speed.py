@@ -1,0 +1,64 @@
+"""What the environments add to PyBullet's own work."""
+
+import time
+
+import gymnasium
+from common import table
+
+from kineme.sim import ENVIRONMENTS
+
+EPISODES = {"kineme/Imitate-v0": 20, "kineme/Reach-v0": 20, "kineme/WheelChange-v0": 1}
+
+
+class Stopwatch:
+    """Adds up the time spent in a function."""
+
+    def __init__(self, function: object) -> None:
+        self.function, self.seconds, self.calls = function, 0.0, 0
+
+    def __call__(self, *arguments: object, **options: object) -> object:
+        began = time.perf_counter()
+        result = self.function(*arguments, **options)
+        self.seconds += time.perf_counter() - began
+        self.calls += 1
+        return result
+
+
+def overhead(env_id: str) -> list[object]:
+    """Expert episodes. After each step, a robot that stands still takes as many bare steps."""
+    with gymnasium.make(env_id) as env, gymnasium.make(env_id) as still:
+        env.reset(seed=0)
+        env.step(env.unwrapped.expert_action())  # loads the compiled kernels
+        client = env.unwrapped.world._client
+        client.stepSimulation = physics = Stopwatch(client.stepSimulation)
+        step, reset, bare = Stopwatch(env.step), Stopwatch(env.reset), Stopwatch(bare_loop)
+        for seed in range(EPISODES[env_id]):
+            env.reset(seed=seed)  # balances a primitive that has not been drawn before
+            reset(seed=seed)
+            still.reset(seed=seed)
+            ended = False
+            while not ended:
+                before = physics.calls
+                ended = any(step(env.unwrapped.expert_action())[2:4])
+                bare(still.unwrapped.world._client.stepSimulation, physics.calls - before)
+    return [
+        env_id,
+        step.calls / step.seconds,
+        1000 * reset.seconds / reset.calls,
+        f"{step.seconds / bare.seconds - 1:.1%}",
+        f"{step.seconds / physics.seconds - 1:.1%}",
+    ]
+
+
+def bare_loop(step_simulation: object, count: int) -> None:
+    for _ in range(count):
+        step_simulation()
+
+
+def main() -> None:
+    header = ["environment", "steps/s", "reset, ms", "over a bare loop", "over its own physics"]
+    table("Python overhead of a step", header, map(overhead, ENVIRONMENTS))
+
+
+if __name__ == "__main__":
+    main()

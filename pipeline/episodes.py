@@ -1,0 +1,106 @@
+"""Running a policy in one of the gymnasium environments, and scoring it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import gymnasium
+
+from .. import sim
+from ..capture import InputError, PathLike
+from ..report import Table
+from ..scenes import Scene
+from .libraries import LibraryLike
+from .progress import track
+
+Policy = Callable[[Any, dict[str, Any]], Any]
+"""From an observation and its info to an action."""
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """`observations` and `infos` start with the reset's, so each has one more than `actions`."""
+
+    seed: int
+    observations: list[Any]
+    infos: list[dict[str, Any]]
+    actions: list[Any]
+    rewards: list[float]
+    terminated: bool
+    truncated: bool
+
+    @property
+    def success(self) -> bool:
+        return bool(self.infos[-1]["is_success"])
+
+    @property
+    def outcome(self) -> str:
+        return "success" if self.success else self.infos[-1]["failure"] or "out of time"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    figures: dict[str, float]
+    """`success_rate` and `mean_return`."""
+    table: Table
+
+
+def make_environment(
+    env_id: str,
+    library: LibraryLike | None = None,
+    scene: Scene | PathLike | None = None,
+    **settings: object,
+) -> gymnasium.Env[Any, Any]:
+    if env_id not in sim.ENVIRONMENTS:
+        raise InputError(f"no environment {env_id}; there is {', '.join(sim.ENVIRONMENTS)}")
+    arguments: dict[str, Any] = {"library": library, "scene": scene, **settings}
+    return gymnasium.make(env_id, **arguments)
+
+
+def play_episode(env: gymnasium.Env[Any, Any], policy: Policy, seed: int) -> Episode:
+    observation, info = env.reset(seed=seed)
+    observations, infos, actions, rewards = [observation], [info], [], []
+    terminated = truncated = False
+    while not (terminated or truncated):
+        actions.append(policy(observation, info))
+        observation, reward, terminated, truncated, info = env.step(actions[-1])
+        observations.append(observation)
+        infos.append(info)
+        rewards.append(float(reward))
+    return Episode(seed, observations, infos, actions, rewards, terminated, truncated)
+
+
+def check_counts(episodes: int, seed: int) -> None:
+    if episodes < 1:
+        raise InputError(f"episodes must be 1 or more, not {episodes}")
+    if seed < 0:
+        raise InputError(f"a seed must be 0 or more, not {seed}")
+
+
+def evaluate(
+    policy: Policy,
+    env_id: str,
+    episodes: int,
+    seed: int = 0,
+    library: LibraryLike | None = None,
+    scene: Scene | PathLike | None = None,
+    **settings: object,
+) -> Evaluation:
+    """Play episodes with seeds from `seed` upwards. `settings` are the environment's."""
+    check_counts(episodes, seed)
+    rows, successes, returns = [], [], []
+    with make_environment(env_id, library, scene, **settings) as env:
+        for each in track(range(seed, seed + episodes), "Episodes"):
+            episode = play_episode(env, policy, each)
+            successes.append(episode.success)
+            returns.append(sum(episode.rewards))
+            steps, reason = str(len(episode.actions)), episode.infos[-1]["reason"]
+            rows.append((str(each), episode.outcome, steps, f"{returns[-1]:.2f}", reason))
+    table = Table(
+        f"{sum(successes)} of {episodes} episodes succeeded in {env_id}",
+        ("seed", "outcome", "steps", "return", "reason"),
+        rows,
+        [not success for success in successes],
+    )
+    return Evaluation({"success_rate": fmean(successes), "mean_return": fmean(returns)}, table)

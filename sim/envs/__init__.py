@@ -1,0 +1,1 @@
+"""Gymnasium environments on the world and controller of `kineme run`."""

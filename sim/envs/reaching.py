@@ -1,0 +1,81 @@
+"""Standing postures that put the right hand somewhere."""
+
+import numpy as np
+
+from ...capture import Floats
+from ...robots import (
+    COORDINATES,
+    CentreOfMassGoal,
+    Goal,
+    PointGoal,
+    RotationGoal,
+    forward_kinematics,
+    solve_ik,
+)
+from ..motion.body import SOLES, columns
+from ..performer import Performer
+from ..planning.search import find_path
+from ..task.reach import HARD, TOOL
+
+HAND_WEIGHT = 20.0
+"""Less than the feet's and the weight's: a hand that is sent too far stays behind."""
+STEP_ITERATIONS = 4
+MOST_TURN_RAD = 0.6
+"""Of a joint in one move of the hand, which bounds its speed where the arm is nearly straight."""
+REACHED_M = 0.015
+MARGIN_M = 0.03
+DETOUR_M = 0.3
+
+_STIFFNESS = np.full(len(COORDINATES), 0.5)
+_STIFFNESS[2:6] = (10, 6, 3, 3)
+_STIFFNESS[columns("left_shoulder", "left_elbow")] = 5
+_STIFFNESS[columns("right_shoulder", "right_elbow")] = (0.2, 0.3, 0.3, 0.2)
+"""The arm moves first, and the trunk only when the arm is not enough."""
+_BENT_ARM = (0.0, -0.35, 0.0, -1.2)
+
+
+class Reacher:
+    """The commanded posture of a robot whose feet and weight stay where they are at the start."""
+
+    def __init__(self, performer: Performer) -> None:
+        self._performer = performer
+        self.coordinates = performer.coordinates
+        self._preferred = performer.coordinates
+        self._preferred[columns("right_shoulder", "right_elbow")] = _BENT_ARM
+        links = forward_kinematics(self.coordinates)
+        self.hand = links.position(TOOL)
+        self._standing: list[Goal] = [
+            CentreOfMassGoal(links.centre_of_mass(), (HARD, HARD, 0)),
+            *(PointGoal(sole, links.position(sole), HARD) for sole in SOLES),
+            *(RotationGoal(sole, links.rotation(sole), HARD) for sole in SOLES),
+        ]
+
+    def move_hand(self, by: Floats) -> None:
+        self.coordinates = solve_ik(
+            self._goals(self.hand + by),
+            self._preferred,
+            _STIFFNESS,
+            start=self.coordinates,
+            iterations=STEP_ITERATIONS,
+            max_step=MOST_TURN_RAD,
+        )[0]
+        self.hand = forward_kinematics(self.coordinates).position(TOOL)
+
+    def has_reached(self, point: Floats) -> bool:
+        return bool(np.linalg.norm(self.hand - point) < REACHED_M)
+
+    def can_hold(self, point: Floats) -> bool:
+        """Whether the hand could stay at `point`, with the whole body clear of everything."""
+        posture = solve_ik(self._goals(point), self._preferred, _STIFFNESS)[0]
+        miss = np.linalg.norm(forward_kinematics(posture).position(TOOL) - point)
+        return bool(miss < REACHED_M) and self._performer.is_free(posture, margin=MARGIN_M)
+
+    def path_to(self, goal: Floats, rng: np.random.Generator) -> Floats:
+        """Waypoints (count, 3) for the hand; the straight line if no free path is found."""
+        ends = np.array([self.hand, goal])
+        bounds = np.array([ends.min(axis=0) - DETOUR_M, ends.max(axis=0) + DETOUR_M])
+        path = find_path(ends, bounds, self.can_hold, MARGIN_M, rng)
+        return ends if path is None else path
+
+    def _goals(self, point: Floats) -> list[Goal]:
+        return [*self._standing, PointGoal(TOOL, point, HAND_WEIGHT)]

@@ -1,0 +1,110 @@
+"""`kineme/WheelChange-v0`: choose each step of a scene's task, and have it done in physics."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium.spaces import Dict, Discrete
+from numpy.typing import NDArray
+
+from ...capture import InputError, PathLike
+from ...learner import Library
+from ...scenes import Scene, Step
+from ..task import Task, check_steps
+from ..trial import LAST_HOLD_S
+from .base import RENDER_MODES, HumanoidEnv, Info
+from .sensing import Singles, heading_axes, observation_box, observed
+
+STEPS_ALLOWED = 2
+"""Times the number of steps in the scene's task."""
+
+
+class WheelChange(HumanoidEnv):
+    """Action `i` is `choices[i]`: every action of the task, paired with every object."""
+
+    metadata: ClassVar = {"render_modes": RENDER_MODES, "render_fps": 1}  # pyright: ignore[reportIncompatibleVariableOverride]
+
+    def __init__(
+        self,
+        library: Library | PathLike | None = None,
+        scene: Scene | PathLike | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        super().__init__(library, scene or "wheel", render_mode)
+        self._goal, actions = self.scene.task.goal, self.scene.actions
+        layout = self.scene.layout()
+        kinds = {name: thing.spec.kind for name, thing in (layout.objects | layout.places).items()}
+        targets = [name for name, kind in kinds.items() if kind in actions.values()]
+        steps = [Step(action, target) for action in actions for target in targets]
+        self.choices = tuple(str(step) for step in steps)
+        self._mask = np.array([kinds[step.target] == actions[step.action] for step in steps])
+        check_steps([str(step) for step in self.scene.steps], self.scene, self.library)
+        self._places = list(layout.places)
+        self._kinds = {name: kinds[name] for name in layout.objects}
+        self._object_kinds = list(dict.fromkeys(self._kinds.values()))
+        self.action_space = Discrete(len(steps))
+        self.observation_space = Dict(
+            task=observation_box(3 * len(self._places) + len(self._object_kinds)),
+            positions=observation_box(3 * (len(self._kinds) + len(self._places))),
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which choices pair an action with its kind of object. It never depends on the state."""
+        return self._mask.copy()
+
+    def expert_action(self) -> int:
+        """The first step of the scene's task that has not been done."""
+        steps = [str(step) for step in self.scene.steps]
+        return self.choices.index(steps[min(self._steps, len(steps) - 1)])
+
+    def _begin(self, options: Mapping[str, Any]) -> list[Callable[[], None]]:
+        self._actor, self._layout = self._set_stage()
+        self._task = Task(self._actor, self.scene, self._layout, self.library)
+        self._steps = 0
+        self._state = self._task.state
+        self._unmet_before = len(self._state.unmet)
+        return self._actor.watchers
+
+    def _act(self, action: int) -> None:
+        if not self.action_space.contains(action):
+            raise InputError(f"an action is a whole number below {len(self.choices)}, not {action}")
+        choice = self.choices[action]
+        self._steps += 1
+        try:
+            if not self._mask[action]:
+                self._actor.fail("task", f"{choice}: the action is for another kind of object")
+            self._task.perform(choice)
+            if not self._task.state.unmet:
+                self._actor.wait(LAST_HOLD_S)
+        finally:
+            self._state = self._task.state
+
+    def _observe(self) -> dict[str, Singles]:
+        state, places = self._state, self._places
+        filled = [place in state.at.values() for place in places]
+        tightness = [state.tightness.get(place, 0.0) for place in places]
+        unmet = [place in state.unmet for place in places]
+        held = [kind == self._kinds.get(state.held or "") for kind in self._object_kinds]
+        poses = [
+            *map(self.world.pose, self._kinds),
+            *(p.pose for p in self._layout.places.values()),
+        ]
+        x, y, _, _, _, yaw = self.world.robot.coordinates()[:6]
+        positions = (np.array(poses)[:, :3, 3] - (x, y, 0)) @ heading_axes(yaw)
+        return {"task": observed(filled, tightness, unmet, held), "positions": observed(positions)}
+
+    def _reward(self, observation: dict[str, Singles]) -> float:
+        return float(self._failure is None and self._finished())
+
+    def _finished(self) -> bool:
+        return not self._state.unmet
+
+    def _succeeding(self) -> bool:
+        return self._finished()
+
+    def _out_of_time(self) -> bool:
+        return self._steps >= STEPS_ALLOWED * len(self.scene.steps)
+
+    def _info(self) -> Info:
+        # Discrete.sample takes a mask only as int8.
+        return super()._info() | {"action_mask": self._mask.astype(np.int8)}
