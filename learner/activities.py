@@ -27,7 +27,7 @@ class ActivitySettings:
     """Moments closer than this are alike in any movement, and so are no evidence."""
     penalty_s: float = 0.6
     """A change must gain as much as this many seconds of perfect likeness."""
-    same_cosine: float = 0.78
+    same_cosine: float = 0.8
     """Stretches whose kernel means have this cosine are one activity."""
 
 

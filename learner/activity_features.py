@@ -30,8 +30,8 @@ class FeatureSettings:
     pose_scale: float = 0.25
     """The RMS change of pose, in units, that makes two moments unlike."""
     energy_s: float = 0.55
-    """The σ over which squared speeds are averaged."""
-    slowest: float = 0.09
+    """The σ over which speeds are averaged."""
+    slowest: float = 0.07
     """Below this many units a second, a signal counts as still."""
     shared_energy: float = 0.15
     """The weight of how hard the whole body moves, against which of its parts move."""
@@ -45,10 +45,12 @@ def activity_features(recording: Recording, settings: FeatureSettings) -> Floats
     """Pose and log speed, (steps, features), scaled so that rows 1 apart are unlike."""
     poses, energies = [], []
     for signal in signals(recording, settings):
-        speed = np.gradient(signal) * TICK_HZ
-        power = gaussian_filter1d(speed**2, settings.energy_s * TICK_HZ) + settings.slowest**2
+        # The mean speed, not the RMS, which one jump of a mislabelled marker would dominate.
+        speed = gaussian_filter1d(
+            np.abs(np.gradient(signal)) * TICK_HZ, settings.energy_s * TICK_HZ
+        )
         poses.append(at_steps(signal) / settings.pose_scale)
-        energies.append(np.log(at_steps(power)) / 2)
+        energies.append(np.log(np.hypot(at_steps(speed), settings.slowest)))
     if not poses:
         return np.empty((0, 0))
     energy = np.column_stack(energies)
