@@ -14,7 +14,7 @@ from .motion.balance import KEEP_JOINTS, KEEP_TRUNK, Loads, balance, settled
 from .motion.blending import WEIGHT_SHIFT_S, between
 from .motion.body import ARMS, SQUARE_STANCE, columns, foot_poses, stance_of, standing, standing_on
 from .motion.motion import RATE, Load, Motion, eased, frames_in, joined, resampled
-from .motion.walking import WIDE_M, footsteps, shuffle, walk
+from .motion.walking import footsteps, is_wide, shuffle, walk
 from .outcome import StepResult
 from .planning.routes import MARGIN_M, plan_route, straight_route
 from .planning.space import Space
@@ -168,21 +168,19 @@ class Performer:
         measured = self._play(balance(motion, KEEP_JOINTS, carried, hand).motion)
         return resampled(measured, len(coordinates))
 
-    def step_to(self, foot: int, offset: Floats) -> None:
-        """Stand up, and move a foot to the placement `offset`, as seen from the other foot."""
+    def step_to(self, footprints: Floats) -> None:
+        """Change the stance on the spot, to `footprints` (2, 3)."""
+        if np.allclose(footprints, self.footprints):
+            return
         self.stand_up()
-        footprints = self.footprints
-        footprints[foot] = placed(footprints[1 - foot], offset)
         steps = shuffle(self.footprints, footprints)
         self._play(self._balanced(walk(self.posture, steps), KEEP_TRUNK))
 
     def walk_to(self, stance: Floats) -> None:
         """Walk round whatever is in the way, to end with the feet side by side at (x, y, yaw)."""
         goal = standing(stance).footprints
-        ahead = seen_from(self.stance, self.footprints)[:, 0]
-        if np.ptp(ahead) > WIDE_M:
-            front = int(np.argmax(ahead))
-            self.step_to(front, SQUARE_STANCE[front] - SQUARE_STANCE[1 - front])
+        if is_wide(self.footprints):
+            self.step_to(standing(self.stance).footprints)
         for _ in range(APPROACHES):
             if (abs(seen_from(goal, self.footprints)) < ARRIVED).all():
                 return

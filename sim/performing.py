@@ -12,7 +12,7 @@ from .motion.motion import RATE, Motion, frames_in, joined
 from .outcome import StepResult
 from .performer import Performer
 from .planning import routes, stances
-from .poses import seen_from
+from .poses import placed, seen_from
 
 SAME_FOOTPRINT = np.array([0.04, 0.04, 0.12])
 """A foot this near, in x, y and yaw, to where an act wants it does not step there first."""
@@ -20,7 +20,7 @@ STANCES_TRIED = 3
 
 
 def perform(performer: Performer, act: Act) -> None:
-    performer.caption = f"to {act.name}"
+    performer.caption = f"next: {act.name}"
     _make_room(performer, act)
     motion = act.on(_take_position(performer, act))
     way = performer.transition_to(motion.first)
@@ -47,20 +47,19 @@ def perform(performer: Performer, act: Act) -> None:
             raise Failure("tracking", f"{passage.name} was followed to only {error:.2f} rad RMS")
 
 
-def _pivot(posture: Motion, act: Act) -> int:
-    """The foot that stays put: one that the act starts on, and if possible one that is down now.
+def _footprints_for(act: Act, posture: Motion, footprints: Floats) -> Floats:
+    """Where the act would start (2, 3), for a robot in `posture` on `footprints`.
 
-    Of two, it is the rear one: a long step is easier forwards.
+    The feet stay where they are if that is near enough; else the robot keeps its place and heading.
     """
-    own = act.rehearsal.footprints
-    ahead = seen_from(stance_of(own), own)[:, 0]
-    return max(
-        range(2), key=lambda f: (act.rehearsal.planted[0, f], posture.planted[0, f], -ahead[f])
-    )
-
-
-def _placed_on(footprints: Floats, pivot: int, act: Act) -> Motion:
-    return act.rehearsal.moved(act.rehearsal.footprints[pivot], footprints[pivot])
+    own, starts_on = act.rehearsal.footprints, act.rehearsal.planted[0]
+    pivot = int(np.argmax(2 * starts_on + posture.planted[0]))
+    wanted = placed(footprints[pivot], seen_from(own[pivot], own))
+    if not starts_on.all():
+        return wanted
+    if (abs(seen_from(wanted, footprints)) < SAME_FOOTPRINT).all():
+        return footprints
+    return placed(stance_of(footprints), seen_from(stance_of(own), own))
 
 
 def _make_room(performer: Performer, act: Act) -> None:
@@ -68,7 +67,8 @@ def _make_room(performer: Performer, act: Act) -> None:
     space, load = performer.space, performer.load
 
     def obstruction(posture: Motion, footprints: Floats, spare: float) -> tuple[str, str] | None:
-        motion = _placed_on(footprints, _pivot(posture, act), act)
+        origin = act.rehearsal.footprints.mean(axis=0)
+        motion = act.rehearsal.moved(origin, _footprints_for(act, posture, footprints).mean(axis=0))
         return stances.obstruction(motion, space, load, stances.MARGIN_M + spare)
 
     pair = obstruction(performer.posture, performer.footprints, 0)
@@ -97,12 +97,7 @@ def _take_position(performer: Performer, act: Act) -> Floats:
     starts_on = act.rehearsal.planted[0]
     if not (starts_on & performer.posture.planted[0]).any():
         performer.stand_up()
-    pivot = _pivot(performer.posture, act)
-    other = 1 - pivot
-    footprints = performer.footprints
-    wanted, present = (
-        seen_from(f[pivot], f[other]) for f in (act.rehearsal.footprints, footprints)
-    )
-    if starts_on[other] and (abs(wanted - present) > SAME_FOOTPRINT).any():
-        performer.step_to(other, wanted)
+    wanted = _footprints_for(act, performer.posture, performer.footprints)
+    if starts_on.all():
+        performer.step_to(wanted)
     return performer.footprints

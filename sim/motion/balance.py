@@ -37,7 +37,7 @@ LEAST_KNEE_RAD = 0.03
 """A straight knee is singular: the solver could not tell which way shortens the leg."""
 ON_TOES_RAD = 0.1
 REACH_M = 0.42
-"""Along the floor, from the centre of mass to the middle of a sole that is nearly down: at least."""
+"""The least reach along the floor, from the centre of mass to a sole that is nearly down."""
 NEARLY_DOWN_M = 0.05
 
 _LOWER = HUMANOID.lower.copy()

@@ -9,14 +9,14 @@ from scipy.ndimage import minimum_filter1d
 from ...capture import Floats
 from ..poses import placed, seen_from
 from .blending import between
-from .body import ARMS, SQUARE_STANCE, STANCE_WIDTH_M, standing_on
+from .body import ARMS, SQUARE_STANCE, STANCE_WIDTH_M, stance_of, standing_on
 from .motion import SIDES, Motion, joined
 
 SWING_S = 0.45
 DOUBLE_SUPPORT_S = 0.15
 SHIFT_S = 0.3
 SHIFT_M_S = 1.0
-LONGEST_SHUFFLE_M = 0.3
+LONGEST_SHUFFLE_M = 0.4
 WIDE_M = 0.5
 """Feet further apart than this need a full shift of weight between steps."""
 REACH = np.array([[-0.22, 0.17, -0.1], [0.3, 0.35, 0.45]])
@@ -69,16 +69,32 @@ def walk(start: Motion, steps: list[Floats]) -> Motion:
         postures[0].held(DOUBLE_SUPPORT_S),
     ]
     for before, after in pairwise(postures):
-        pause = _shift_s(after) if _apart(after) > WIDE_M else DOUBLE_SUPPORT_S
+        pause = _shift_s(after) if is_wide(after.footprints) else DOUBLE_SUPPORT_S
         parts += [between(before, after, SWING_S), after.held(pause)]
     end = standing_on(postures[-1].footprints, arms)
     return joined([*parts, between(postures[-1], end, _shift_s(end)), end.held(DOUBLE_SUPPORT_S)])
 
 
 def shuffle(footprints: Floats, wanted: Floats) -> list[Floats]:
-    """The steps by which one foot gets to its place in `wanted` (2, 3), however far that is."""
-    distance = np.linalg.norm((wanted - footprints)[:, :2], axis=1).max()
-    return list(np.linspace(footprints, wanted, int(distance / LONGEST_SHUFFLE_M) + 2)[1:])
+    """Short steps from one stance to another, (2, 3) each, one foot after the other.
+
+    While the feet are far apart it is the front one that steps: the rear one could not land flat.
+    """
+    widening = _apart(wanted) > _apart(footprints)
+    widest = wanted if widening else footprints
+    rear = int(np.argmin(seen_from(stance_of(widest), widest)[:, 0]))
+    halfway = footprints.copy()
+    first = rear if widening else 1 - rear
+    halfway[first] = wanted[first]
+    steps = []
+    for before, after in ((footprints, halfway), (halfway, wanted)):
+        distance = np.linalg.norm((after - before)[:, :2], axis=1).max()
+        steps += list(np.linspace(before, after, int(distance / LONGEST_SHUFFLE_M) + 2)[1:])
+    return steps
+
+
+def is_wide(footprints: Floats) -> bool:
+    return _apart(footprints) > WIDE_M
 
 
 def _at_height(posture: Motion, height: float) -> Motion:
@@ -89,8 +105,8 @@ def _at_height(posture: Motion, height: float) -> Motion:
 
 def _shift_s(posture: Motion) -> float:
     """Time to bring the weight from between the feet to one of them, or back."""
-    return SHIFT_S + _apart(posture) / SHIFT_M_S
+    return SHIFT_S + _apart(posture.footprints) / SHIFT_M_S
 
 
-def _apart(posture: Motion) -> float:
-    return float(np.linalg.norm(posture.footprints[0, :2] - posture.footprints[1, :2]))
+def _apart(footprints: Floats) -> float:
+    return float(np.linalg.norm(footprints[0, :2] - footprints[1, :2]))

@@ -1,6 +1,7 @@
 """Where the robot would be too near to something, asked of a copy of the world without physics."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -24,14 +25,20 @@ class Space:
 
     def __init__(self, rules: ContactRules) -> None:
         self._rules = rules
-        self._copy = World(drawn=False)
-        self._copy.reset(rules.world.bodies.values(), rules.world.robot.coordinates())
         self._names = list(rules.world.bodies)
         self._boxes = np.zeros((len(self._names), 2, 3))
         self._seen_at = -1
 
+    @cached_property
+    def _copy(self) -> World:
+        """Made on first use: many episodes never plan."""
+        world, copy = self._rules.world, World(drawn=False)
+        copy.reset(world.bodies.values(), world.robot.coordinates())
+        return copy
+
     def close(self) -> None:
-        self._copy.close()
+        if copy := self.__dict__.pop("_copy", None):
+            copy.close()
 
     def gaps(self, coordinates: Floats, load: Load | None, within: float) -> Gaps:
         """What is nearer than `within` in this posture. Limbs and the floor count on overlap."""

@@ -1,5 +1,7 @@
 """A layout's bodies, built in PyBullet."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...capture import Floats
@@ -11,21 +13,21 @@ FIXED_GROUP = 2
 """Bullet's collision group for what never moves. Its members are not tested against each other."""
 FLOOR_HALF_WIDTH_M = 30.0
 TILE_M = 0.5
-TILES = 24
+TILES = 20
 
 
 def add_floor(client: Client) -> int:
     """A slab whose top is z = 0, drawn as tiles so that steps and slips show."""
     extents = [FLOOR_HALF_WIDTH_M, FLOOR_HALF_WIDTH_M, 0.5]
     slab = client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=extents)
-    floor = client.createMultiBody(0, slab, _tiles(client, 0, 0.86), [0, 0, -0.5])
-    client.createMultiBody(0, -1, _tiles(client, 1, 0.78), [0, 0, -0.5])
+    floor = client.createMultiBody(0, slab, _tiles(client), [0, 0, -0.5])
     client.changeDynamics(floor, -1, lateralFriction=FRICTION)
     return floor
 
 
-def _tiles(client: Client, parity: int, grey: float) -> int:
-    cells = np.argwhere(np.indices((TILES, TILES)).sum(axis=0) % 2 == parity) - TILES / 2
+def _tiles(client: Client) -> int:
+    """Only the dark ones: the white background serves for the rest, and renders for free."""
+    cells = np.argwhere(np.indices((TILES, TILES)).sum(axis=0) % 2 == 0) - TILES / 2
     corners = (cells[:, None] + [[0, 0], [1, 0], [1, 1], [0, 1]]).reshape(-1, 2) * TILE_M
     vertices = np.column_stack([corners, np.full(len(corners), 0.5)])
     indices = 4 * np.arange(len(cells))[:, None] + [0, 1, 2, 0, 2, 3]
@@ -34,8 +36,13 @@ def _tiles(client: Client, parity: int, grey: float) -> int:
         vertices=vertices.tolist(),
         indices=indices.ravel().tolist(),
         normals=[[0, 0, 1]] * len(vertices),
-        rgbaColor=[grey, grey, grey + 0.02, 1],
+        rgbaColor=[0.95, 0.96, 1, 1],
     )
+
+
+def add_mark(client: Client, position: Floats, radius: float, colour: Sequence[float]) -> None:
+    sphere = client.createVisualShape(pybullet.GEOM_SPHERE, radius=radius, rgbaColor=list(colour))
+    client.createMultiBody(0, -1, sphere, position.tolist())
 
 
 def add_body(client: Client, body: Body, drawn: bool) -> int:

@@ -55,8 +55,11 @@ class Client:
     def __init__(self, gui: bool) -> None:
         if gui:
             require_display()
-        with silenced():
-            self._id = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
+        try:
+            with silenced():
+                self._id = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
+        except pybullet.error as error:
+            raise InputError(f"cannot open another window: {error}") from error
         self._open = True
 
     def __getattr__(self, name: str) -> Any:  # noqa: ANN401

@@ -57,6 +57,14 @@ class Robot:
         self._client.resetBasePositionAndOrientation(self.handle, *centre)
         self._client.resetJointStatesMultiDof(self.handle, self._joints, [[v] for v in values[6:]])
 
+    def launch(self, velocities: Floats) -> None:
+        """Set it moving before a run starts: the inverse of `velocities`."""
+        values = velocities.tolist()
+        angles = [[angle] for angle in self.coordinates()[6:].tolist()]
+        speeds = [[speed] for speed in values[6:]]
+        self._client.resetBaseVelocity(self.handle, values[:3], values[3:6])
+        self._client.resetJointStatesMultiDof(self.handle, self._joints, angles, speeds)
+
     def drive(self, angles: Sequence[float], speeds: Sequence[float]) -> None:
         """Give each of the 20 motors its target. Lists are faster than arrays here."""
         self._client.setJointMotorControlArray(

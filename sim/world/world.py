@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...capture import Floats
 from ...scenes import Body
-from .bodies import add_body, add_floor
+from .bodies import add_body, add_floor, add_mark
 from .camera import View, aim_window, photograph
 from .client import Client, from_bullet, pybullet, silenced, to_bullet
 from .robot import Robot
@@ -193,6 +193,11 @@ class World:
         """What a ray from `eye` to `target` hits first."""
         handle, link = self._client.rayTest(eye, target)[0][:2]
         return self._name(handle, link) if handle >= 0 else None
+
+    def mark(self, position: Floats, radius: float, colour: Sequence[float]) -> None:
+        """Draw a sphere, until the next reset. It touches nothing. `colour` is RGBA."""
+        if self._drawn:
+            add_mark(self._client, position, radius, colour)
 
     def photograph(self, view: View) -> NDArray[np.uint8]:
         return photograph(self._client, view)
