@@ -25,11 +25,11 @@ class CutSettings(NamedTuple):
     patience_frames: int = 24
     """How long a known motion that is not complete may rest."""
 
-    least_noises: float = 4.0
+    least_noises: float = 3.8
     """A movement's stride is over this many times the noise,"""
-    least_sways: float = 3.0
+    least_sways: float = 2.8
     """and this many times the stride at rest,"""
-    certain_noises: float = 25.0
+    certain_noises: float = 20.0
     """unless it is this far above the noise: some streams never rest."""
     least_size_share: float = 0.2
     """A fidget is a movement under this share of the recent ones' length."""

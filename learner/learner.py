@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..capture import Floats, InputError, fold
+from ..capture import Floats, InputError, Span, fold
 from .base import base_last, clustered_width, from_start
+from .generation import stretched
 from .library import Library, check_name
 from .method import STEP_S, Cut, Method
 from .methods import method_named
@@ -93,6 +94,10 @@ class Learner:
         """Every segment so far, with its edges as emitted and its label as the library stands."""
         return [self._segment(index) for index in range(0, len(self._emitted), 4)]
 
+    def spans(self) -> list[Span]:
+        """`settled`, as the spans that files and metrics take."""
+        return [Span(s.start, s.end, s.label or "") for s in self.settled()]
+
     def teach(self, name: str, frames: ArrayLike) -> None:
         """Add an example, (frames, channels), to the primitive `name`, which is made if new."""
         check_name(name)
@@ -105,6 +110,8 @@ class Learner:
             raise InputError(f"{self.library.source}: {name} names a group or a narrated action")
         if np.isfinite(example[:, : self._width]).any(axis=1).sum() < 3:
             raise InputError(f"{name}: an example needs at least {2 * STEP_S:g} s of samples")
+        if not (np.ptp(stretched(example[:, : self._width], len(example)), axis=0) > 0).any():
+            raise InputError(f"{name}: the example does not move")
         leaf = leaves[0] if leaves else tree.branch(tree.root, [], name)
         exemplar = tree.new_exemplar(self._relative(example))
         leaf.given = exemplar.given = True

@@ -9,12 +9,13 @@ from numba import njit
 
 from ..capture import Floats
 from .cut_settings import CutSettings
-from .track import LOW_SPEED, LOW_STRIDE, NOISE, NOISE_GAIN, SPEED, STRIDE_FRAMES, apart
+from .track import LIVE, LOW_SPEED, LOW_STRIDE, NOISE, NOISE_GAIN, SPEED, STRIDE_FRAMES, apart
 
 NONE, REST, VALLEY, TOO_LONG = range(4)
 
 SWAY_NOISES = 3.0
 """A lowest speed further above the noise than this is slow movement, not sway."""
+CHANCE_CHANNELS = 3.0
 LEAST_RISE = 1.1
 RECOVERED_SHARE = 0.7
 FALLEN_SHARE = 0.9
@@ -36,7 +37,8 @@ def stands_out(path: Floats, facts: Floats, begin: int, stop: int, settings: Cut
     """Whether a piece moves further than noise and sway do. `facts` is one row."""
     noise = facts[NOISE]
     sway = min(settings.least_sways * facts[LOW_STRIDE], settings.certain_noises * noise)
-    least = max(settings.least_noises * noise, sway)
+    # Over few channels, chance alone makes one stride many times as long as another.
+    least = max(settings.least_noises * noise, sway) * (1 + CHANCE_CHANNELS / max(facts[LIVE], 1))
     for t in range(begin + 1, stop + 1):
         if apart(path, t, max(t - STRIDE_FRAMES, begin)) > least:
             return True

@@ -94,7 +94,7 @@ def remove_jumps(raw: Floats, t: int, medians: Floats, speed: float, memory: Flo
                 memory[SAMPLES, c] = min(memory[SAMPLES, c] + 1, NOISE_MEMORY)
                 change = min(abs(stray), limit) - memory[NOISE, c]
                 memory[NOISE, c] += change / memory[SAMPLES, c]
-            total += memory[NOISE, c] ** 2
+        total += memory[NOISE, c] ** 2
     return np.sqrt(total)
 
 

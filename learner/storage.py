@@ -16,6 +16,7 @@ from .tree import Node
 
 MOST_BYTES = {"header": 2**26, "samples": 2**30}
 """Of each array, unpacked."""
+NPY_HEADER_BYTES = 128
 MOST_NODES = 20_000
 MOST_DEPTH = 200
 
@@ -52,7 +53,9 @@ def write_library(library: Contents, path: str | os.PathLike[str]) -> None:
         "header": np.frombuffer(header.model_dump_json().encode(), dtype=np.uint8),
         "samples": np.concatenate([np.empty(0), *(block.ravel() for block in blocks)]),
     }
-    if len(nodes) > MOST_NODES or any(a.nbytes > MOST_BYTES[name] for name, a in arrays.items()):
+    if len(nodes) > MOST_NODES or any(
+        a.nbytes + NPY_HEADER_BYTES > MOST_BYTES[name] for name, a in arrays.items()
+    ):
         raise InputError(f"{path}: not written, because the library is too large to open again")
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         np.savez(file, header=arrays["header"], samples=arrays["samples"].astype("<f8"))

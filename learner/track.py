@@ -21,7 +21,8 @@ CONTEXT = 16
 STRIDE_FRAMES = 10
 """A stride is the distance covered in this time. Noise adds little to it."""
 
-SPEED, STRIDE, LOW_SPEED, LOW_STRIDE, NOISE, AT = range(6)
+SPEED, STRIDE, LOW_SPEED, LOW_STRIDE, NOISE, AT, LIVE = range(7)
+"""The columns of `Track.facts`. LIVE counts the channels that are neither missing nor constant."""
 
 
 @njit(cache=True)
@@ -54,16 +55,20 @@ def measure(
     `lows` is (2, 2): for speed and for stride, its running mean and that mean's lowest.
     """
     for t in range(first, last):
-        squared = 0.0
+        back, squared, live, seen = max(t - STRIDE_FRAMES, 0), 0.0, 0, 0
         for c in range(path.shape[1]):
             squared += velocity[t, c] ** 2
-        facts[t, SPEED] = np.sqrt(squared)
-        facts[t, STRIDE] = apart(path, t, max(t - STRIDE_FRAMES, 0))
+            live += abs(path[t, c] - path[back, c]) > 0 and velocity[t, c] != 0
+            seen += abs(path[back, c] - path[max(back - 1, 0), c]) > 0 or velocity[t, c] != 0
+        facts[t, SPEED], facts[t, STRIDE] = np.sqrt(squared), apart(path, t, back)
+        facts[t, LIVE] = seen
         for k in (SPEED, STRIDE):
             if lows[k, 1] == 0 or t <= STRIDE_FRAMES:
                 lows[k, 0] = lows[k, 1] = facts[t, k]
-            lows[k, 0] += FLOOR_SMOOTHING * (facts[t, k] - lows[k, 0])
-            facts[t, LOW_SPEED + k] = lows[k, 1] = min(lows[k, 0], FLOOR_RISE * lows[k, 1])
+            elif 2 * live > seen:  # a hole or a frozen sensor is not the quietest rest
+                lows[k, 0] += FLOOR_SMOOTHING * (facts[t, k] - lows[k, 0])
+                lows[k, 1] = min(lows[k, 0], FLOOR_RISE * lows[k, 1])
+            facts[t, LOW_SPEED + k] = lows[k, 1]
 
 
 class Track:
@@ -72,7 +77,7 @@ class Track:
     def __init__(self, width: int) -> None:
         self.first = self.ready = 0
         self.path = self.offsets = self.velocity = np.empty((0, width))
-        self.facts = np.empty((0, 6))
+        self.facts = np.empty((0, LIVE + 1))
         """Speed, stride, their recent lows, the noise, and the frame that released the row."""
         self._repairer = Repairer(width)
         self._resting = np.zeros((2, 2))
@@ -82,7 +87,7 @@ class Track:
         new = self._repairer.update(frames, ended)
         stale = max(needed_from - 2 * CONTEXT - self.first, 0)
         self.first, done = self.first + stale, self.ready - stale
-        facts = np.zeros((len(new.at), 6))
+        facts = np.zeros((len(new.at), LIVE + 1))
         facts[:, NOISE], facts[:, AT] = new.noise, new.at
         self.path = np.concatenate([self.path[stale:], new.path])
         self.offsets = np.concatenate([self.offsets[stale:], new.offsets])
