@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..capture import InputError, read_yaml
+from ..capture import InputError, PathLike, read_yaml
 from .bodies import build_body
 from .checks import check_scene, check_step
 from .layout import Group, Layout, draw_layout
@@ -60,7 +60,7 @@ class Scene:
         return check_step(self.source, self.spec, text)
 
 
-def load_scene(name_or_path: "str | os.PathLike[str] | Scene") -> Scene:
+def load_scene(name_or_path: PathLike | Scene) -> Scene:
     """A shipped scene by its name, or a YAML file."""
     if isinstance(name_or_path, Scene):
         return name_or_path

@@ -4,14 +4,15 @@ from contextlib import closing
 
 import numpy as np
 
+from ...capture import PathLike, atomic_path
 from ..motion.motion import RATE
 from ..video import Film
 from ..world import World
 from .acting import Demonstration
 
 
-def film(demonstration: Demonstration) -> bytes:
-    """An MP4 file's content. Everything is posed as acted: no physics runs."""
+def film(demonstration: Demonstration, path: PathLike) -> None:
+    """Writes an MP4 file. Everything is posed as acted: no physics runs."""
     coordinates = demonstration.coordinates
     times = np.arange(0, coordinates.duration, 1 / RATE)
     frames = np.minimum(times * coordinates.rate, len(coordinates.frames) - 1).round().astype(int)
@@ -26,4 +27,5 @@ def film(demonstration: Demonstration) -> bytes:
                     span.label for span in demonstration.truth if span.start <= time < span.end
                 )
                 video.shoot(next(doing, ""))
-            return video.finish()
+            with atomic_path(path) as scratch:
+                scratch.write_bytes(video.finish())

@@ -1,11 +1,9 @@
 """A captured demonstration, acted out in a scene and recorded again through virtual markers."""
 
-import os
-
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ...capture import Floats, Recording
+from ...capture import Floats, PathLike, Recording
 from ...learner.narrated.objects import hand_markers, seen_points
 from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy
 from ...learner.narrated.words import key_of
@@ -25,7 +23,7 @@ SAME_SPOT_M = 0.02
 
 def replay(
     recording: Recording,
-    scene: str | os.PathLike[str] | Scene = "floor",
+    scene: PathLike | Scene = "floor",
     hand: str | None = None,
     mapping: BodyMap | None = None,
 ) -> Demonstration:

@@ -1,11 +1,10 @@
 """Narrated demonstrations of a scene's task: the wheel change, or any other that has scripts."""
 
-import os
 from collections.abc import Iterator
 
 import numpy as np
 
-from ...capture import Floats, InputError, Span, Utterance
+from ...capture import Floats, InputError, PathLike, Span, Utterance
 from ...robots import Person
 from ...scenes import Place, Scene, Step, load_scene, moved
 from ..motion.motion import RATE
@@ -21,7 +20,7 @@ SAID_BETWEEN = (0.05, 0.95)
 
 
 def task_demonstrations(
-    scene: str | os.PathLike[str] | Scene = "wheel",
+    scene: PathLike | Scene = "wheel",
     seed: int = 0,
     people: int = PEOPLE,
     actions: int = ACTIONS_EACH,

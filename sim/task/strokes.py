@@ -19,6 +19,7 @@ SMOOTHING_S = 0.04
 ON_SURFACE_M = 0.002
 EASE_S = 0.25
 """An action is trimmed in mid-flight. The robot takes this long to get up to its speed."""
+TOOL_RADIUS_M = 0.015
 FRONT_FACING = -0.3
 CLEAR = np.array([-0.08, 0.0, 0.035])
 """From a seat to where an object or the tool is clear of it."""
@@ -68,7 +69,9 @@ def front_of(body: Body, point: Floats) -> Floats:
     """Where the tool should be to touch the body's front, straight ahead of or behind `point`."""
     planes = ConvexHull(body.vertices).equations
     front = planes[planes[:, 0] < FRONT_FACING]
-    across = point[1:].clip(body.vertices[:, 1:].min(axis=0), body.vertices[:, 1:].max(axis=0))
+    low, high = body.vertices[:, 1:].min(axis=0), body.vertices[:, 1:].max(axis=0)
+    inset = np.minimum(TOOL_RADIUS_M, (high - low) / 2)
+    across = point[1:].clip(low + inset, high - inset)
     depths = -(front[:, 1:3] @ across + front[:, 3]) / front[:, 0]
     return np.array([depths.max(initial=body.vertices[:, 0].min()), *across])
 

@@ -72,12 +72,6 @@ class Task:
         unmet = [p for p in goal if not stock.meets(p, goal[p]) or tightness.get(p, 1) < 1]
         return TaskState(stock.at, self._rules.held, dict(tightness), tuple(unmet))
 
-    def hindrance(self, text: str) -> str | None:
-        """Why the step cannot work as the scene is now, however well it was learnt."""
-        step, stock = self._scene.step(text), self._rules.stock()
-        place = stock.place_of(step)
-        return self._pointless(step, stock) or (place and self._rules.blocker(place))
-
     def perform(self, text: str) -> None:
         """Puts down and fetches what the step needs, then performs the learnt action."""
         performer, step, stock = self._performer, self._scene.step(text), self._rules.stock()

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from kineme.capture import InputError
+from kineme.scenes import SCENE_NAMES, load_scene
+from kineme.sim.motion.body import standing
+from kineme.sim.world import ROBOT, World
+
+
+def draw(scene, seed):
+    return scene.layout(np.random.default_rng(seed))
+
+
+def test_the_seed_alone_decides_the_layout():
+    scene = load_scene("wheel-clutter")
+    first, again, other = ([b.pose for b in draw(scene, seed).bodies] for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.allclose(first, other)
+
+
+def test_the_hub_moves_ten_centimetres_and_turns_twenty_degrees():
+    scene = load_scene("wheel-clutter")
+    hubs = np.array([draw(scene, seed).places["hub"].pose for seed in range(100)])
+    shifts = hubs[:, :3, 3] - scene.layout().places["hub"].pose[:3, 3]
+    turns = np.degrees(np.arctan2(hubs[:, 1, 0], hubs[:, 0, 0]))
+    assert shifts.max(axis=0) == pytest.approx(0.1, abs=0.01)
+    assert shifts.min(axis=0) == pytest.approx(-0.1, abs=0.01)
+    assert (turns.min(), turns.max()) == pytest.approx((-20, 20), abs=2)
+
+
+@pytest.mark.parametrize("name", SCENE_NAMES)
+def test_nothing_starts_inside_the_robot_or_another_group(name):
+    scene = load_scene(name)
+    with World(drawn=False) as world:
+        for seed in range(4):
+            layout = draw(scene, seed)
+            world.reset(layout.bodies, standing(np.array(layout.start)).coordinates[0])
+            names = [body.name for body in layout.bodies]
+            assert all(world.distance(ROBOT, body) > 0.05 for body in names)
+            for obstacle in (n for n in names if n.startswith(("crate", "post", "table"))):
+                others = set(names) - {obstacle, "spare"}
+                assert all(world.distance(obstacle, other) > 0.05 for other in others)
+
+
+def test_a_group_with_no_room_is_named(tmp_path):
+    path = tmp_path / "tight.yaml"
+    path.write_text("groups: {piano: {bodies: {piano: {parts: [{box: [1, 1, 1]}]}}}}")
+    with pytest.raises(InputError, match=r"tight\.yaml: groups\.piano: no room"):
+        load_scene(path).layout()
