@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 from ..capture import Floats, InputError
 from .model import COORDINATES, HUMANOID, LINKS, SIDES, SOLE_SIZE_M, Robot, link_index
 
+_SOLES = [link_index(f"{side}_sole") for side in SIDES]
+_CORNERS = np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)]) * (*SOLE_SIZE_M / 2, 0)
+
 
 @njit(cache=True)
 def _turn(rotation: Floats, axis: int, angle: float) -> None:
@@ -38,7 +41,7 @@ def place_links(robot: Robot, pose: Floats, positions: Floats, rotations: Floats
                 positions[link, row] += rotations[parent, row, column] * robot.origin[link, column]
                 rotations[link, row, column] = rotations[parent, row, column]
         if robot.axis[link] >= 0:
-            _turn(rotations[link], robot.axis[link], pose[robot.coordinate[link]])
+            _turn(rotations[link], robot.axis[link], float(pose[robot.coordinate[link]]))
 
 
 @njit(cache=True)
@@ -77,10 +80,8 @@ class LinkPoses:
 
     def sole_corners(self) -> Floats:
         """(..., 2, 4, 3): the left sole's corners, then the right's."""
-        x, y = SOLE_SIZE_M / 2
-        corners = ((x, y, 0), (-x, y, 0), (-x, -y, 0), (x, -y, 0))
-        soles = [[self.position(f"{side}_sole", at) for at in corners] for side in SIDES]
-        return np.moveaxis(np.array(soles), (0, 1), (-3, -2))
+        turned = np.einsum("...sij,cj->...sci", self.rotations[..., _SOLES, :, :], _CORNERS)
+        return self.positions[..., _SOLES, None, :] + turned
 
 
 def forward_kinematics(coordinates: ArrayLike, robot: Robot = HUMANOID) -> LinkPoses:

@@ -120,5 +120,7 @@ class Retargeter:
             return np.empty((0, len(COORDINATES)))
         starts = range(0, len(frames), BLOCK_FRAMES)
         parts = [self.body.fit(frames[start : start + BLOCK_FRAMES]) for start in starts]
-        poses, self.centres = map(np.concatenate, zip(*parts, strict=True))
+        poses, self.centres = (
+            map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
+        )
         return poses

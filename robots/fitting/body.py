@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...capture import Floats, Recording, point_channels
+from ...capture import Floats, InputError, Recording, point_channels
 from ..gauss_newton import solve_frames
 from ..model import COORDINATES, HUMANOID
 from .calibration import find_placing, rough_scale
@@ -33,9 +33,12 @@ class BodyFit:
         self._tracks = start_tracks(layout, points, self._step_s)
         repair(self._tracks._make(part.copy() for part in self._tracks), points, self._step_s)
         points = points[np.isfinite(points[:, 0, 0])]
+        if len(points) == 0:
+            raise InputError("no frame of the opening stretch shows enough of the body")
         self._placing = find_placing(layout, points)
         bodies = joint_centres(layout.shares, layout.kinds, self._placing, points)
         self._ground = start_ground(layout.kinds, bodies, self._step_s)
+        self._goals = blank_goals(1)
         self._trunk = np.zeros(3)
         self._pose = np.full(len(COORDINATES), np.nan)
         self._max_step = HUMANOID.max_speed * self._step_s
@@ -61,7 +64,9 @@ class BodyFit:
         repair(self._tracks, points, self._step_s)
         smooth(points.reshape(len(frames), -1), self._smoothed, self._gain)
         bodies = joint_centres(self._layout.shares, self._layout.kinds, self._placing, points)
-        goals = blank_goals(len(frames))
+        if len(self._goals.posture) != len(frames):
+            self._goals = blank_goals(len(frames))
+        goals = self._goals
         aim(goals, bodies, self._ground, self._trunk, self._step_s)
         poses = solve_frames(HUMANOID, goals, self._pose, self._max_step, ITERATIONS, False)
         self._pose = poses[-1].copy()

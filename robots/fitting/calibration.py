@@ -101,6 +101,9 @@ def find_placing(layout: Layout, opening: Floats) -> Floats:
 
 
 def _check_proportions(body: Floats) -> None:
+    shanks = np.linalg.norm(body[:, :, KNEE] - body[:, :, ANKLE], axis=2)
+    if np.median(np.abs(shanks / np.median(shanks) - 1)) > 0.15:
+        raise InputError("the points do not make a body: the shanks keep changing their length")
     for name, (start, end, shortest, longest) in _BONES_M.items():
         found = median_length(body[:, :, end] - body[:, :, start])
         if not shortest < found < longest:

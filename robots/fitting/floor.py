@@ -18,7 +18,7 @@ STEADY_M = 0.005
 """A resting foot's height changes by less than this in RECENT_S."""
 PLANTED_M = 0.02
 """A planted foot moves less than this in RECENT_S, and is no higher above the other."""
-ANKLE_TO_TOE_DIP = 0.4
+ANKLE_TO_TOE_DIP = 0.45
 PALM_M = 0.05
 
 
@@ -55,7 +55,7 @@ def _watch_foot(ground: Ground, body: Floats, side: int, step_s: float) -> None:
     ground.unrest[side] += gain * (abs(rise) - ground.unrest[side])
     dip = -math.asin(bone(body[side], HEEL, TOE)[2])
     # Someone who lies down or stands on tiptoe shows no flat foot.
-    if max(travel, above) < PLANTED_M and abs(dip - ground.usual_dip[side]) < 0.4:
+    if max(travel, above) < PLANTED_M and abs(dip - ground.usual_dip[side]) < ANKLE_TO_TOE_DIP:
         vote(ground.flat[side], dip, 0.12, step_s)
 
 

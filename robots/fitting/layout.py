@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...capture import Floats, Recording
+from ...capture import Floats, Recording, point_channels
 from ..model import SIDES, Ints
 from .names import Naming
 from .rigs import LIMB_JOINTS, Chains, limb_joints, median_length, side_limbs
@@ -92,8 +92,24 @@ def _segments(landmarks: Chains) -> tuple[list[list[str]], list[list[str]]]:
     return rigid, thighs + rigid[len(SIDES) :]
 
 
+def _drop_false_toes(landmarks: Chains, opening: Recording) -> None:
+    """Some rigs end a leg at the ankle, or straight below it. Such a toe shows no direction."""
+    for side in SIDES:
+        groups = [_site(landmarks, side, site)[0] for site in ("knee", "ankle", "toe")]
+        if all(groups):
+            knee, ankle, toe = opening.positions([group[0] for group in groups]).swapaxes(0, 1)
+            aside = median_length(np.cross(toe - ankle, knee - ankle))
+            if aside < 0.05 * median_length(knee - ankle) ** 2:
+                landmarks.pop(f"{side}_toe", None)
+
+
 def lay_out(naming: Naming, opening: Recording) -> Layout:
+    named = [*naming.landmarks.values(), *naming.chains.values(), *naming.tree.values()]
+    opening = opening.select(
+        point_channels(dict.fromkeys(point for group in named for point in group))
+    )
     landmarks = _settle_chains(naming, opening)
+    _drop_false_toes(landmarks, opening)
     points = tuple(dict.fromkeys(point for group in landmarks.values() for point in group))
     sites = (*SITES, "waist_front", "waist_back")
     shares = np.zeros((len(SIDES), len(sites), len(points)))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pydantic import RootModel
@@ -50,6 +50,7 @@ class Naming:
         ]
 
 
+@lru_cache(maxsize=8192)
 def plain(name: str) -> str:
     """A name in lower case, without punctuation."""
     return re.sub(r"[\W_]", "", name).lower()
@@ -91,12 +92,18 @@ def _chain(side: str, limb: str, points: Sequence[str]) -> tuple[str, ...]:
     )
 
 
+def _overruled(found: Chains, given: Chains) -> Chains:
+    """The user's landmarks replace ours, and a marker of theirs replaces a centre of ours."""
+    joints = {re.sub("_(outer|inner|top)$", "", name) for name in given}
+    return {name: points for name, points in found.items() if name not in joints} | given
+
+
 def _name_one(points: Sequence[str], prefix: str, given: Chains) -> Naming:
     own = [name for name in points if name.startswith(prefix)]
     keys = {plain(name.removeprefix(prefix)): name for name in reversed(own)}
     # `LKnee` is on the skin in a set that has pelvis markers, and a joint centre in any other.
-    markers = Naming(_look_up("markers", keys) | given)
-    joints = Naming(_look_up("joints", keys) | given)
+    markers = Naming(_overruled(_look_up("markers", keys), given))
+    joints = Naming(_overruled(_look_up("joints", keys), given))
     if "left_waist_front" in markers.landmarks:
         return min(markers, joints, key=lambda naming: len(naming.missing))
     chains = {
@@ -118,7 +125,8 @@ def read_map(mapping: BodyMap | None, points: Sequence[str]) -> Chains:
     roles = list(read_table("names")["markers"])
     valid = {plain(f"{side}_{role}"): f"{side}_{role}" for side in SIDES for role in roles}
     # The subject's prefix may be left out.
-    known = {plain(name.rpartition(":")[2]): name for name in points}
+    bare = [plain(name.rpartition(":")[2]) for name in points]
+    known = {key: name for key, name in zip(bare, points, strict=True) if bare.count(key) == 1}
     known |= {plain(name): name for name in points} | {name: name for name in points}
     given = {}
     for landmark, value in (mapping or {}).items():
@@ -139,15 +147,22 @@ def read_map(mapping: BodyMap | None, points: Sequence[str]) -> Chains:
 
 def recognise(points: Sequence[str], given: Chains, parents: Mapping[str, str]) -> Naming:
     """The most complete reading of the names. Several people are refused."""
-    starts = Counter(name[: at.start()] for name in points for at in _WORD_START.finditer(name))
-    prefixes = ["", *(prefix for prefix, count in starts.items() if count >= _FEWEST_POINTS)]
-    namings = {prefix: _name_one(points, prefix, given) for prefix in prefixes}
-    whole = [prefix for prefix in prefixes[1:] if not namings[prefix].missing]
-    people = [one for one in whole if not any(o != one and o.startswith(one) for o in whole)]
-    if len(people) > 1 and not given:
-        names = ", ".join(prefix.rstrip(":_ ") for prefix in people)
-        raise InputError(f"there are {len(people)} people ({names}): choose one with --subject")
-    best = min(namings.values(), key=lambda naming: (len(naming.missing), len(naming.chains)))
+    best = _by_names(tuple(points), tuple(given.items()))
     if best.missing and not given and set(parents) <= set(points) and (tree := tree_limbs(parents)):
         return Naming({}, tree=tree)
     return best
+
+
+@lru_cache(maxsize=16)
+def _by_names(points: tuple[str, ...], mapped: tuple[tuple[str, tuple[str, ...]], ...]) -> Naming:
+    starts = Counter(name[: at.start()] for name in points for at in _WORD_START.finditer(name))
+    prefixes = ["", *(prefix for prefix, count in starts.items() if count >= _FEWEST_POINTS)]
+    namings = {prefix: _name_one(points, prefix, {}) for prefix in prefixes}
+    whole = [prefix for prefix in prefixes[1:] if not namings[prefix].missing]
+    people = [one for one in whole if not any(o != one and o.startswith(one) for o in whole)]
+    if len(people) > 1:
+        names = ", ".join(prefix.rstrip(":_ ") for prefix in people)
+        raise InputError(f"there are {len(people)} people ({names}): choose one with --subject")
+    if mapped:
+        namings = {prefix: _name_one(points, prefix, dict(mapped)) for prefix in prefixes}
+    return min(namings.values(), key=lambda naming: (len(naming.missing), len(naming.chains)))

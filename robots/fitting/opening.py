@@ -23,7 +23,7 @@ class Opening:
         self._blank = blank
         self._given = given
         column = {name: index for index, name in enumerate(blank.channels)}
-        self._columns = [column[name] for name in point_channels(self._blank.points)]
+        self._columns = np.array([column[name] for name in point_channels(blank.points)], dtype=int)
         self._blocks: list[Floats] = []
         self._count = 0
         self._seen = np.zeros(len(self._blank.points), dtype=bool)
@@ -35,7 +35,8 @@ class Opening:
         """Holds a block (frames, channels). Returns the fit if that completes the stretch."""
         self._blocks.append(block.copy())
         for frame in block:
-            self._look_at(frame)
+            if self._whole_at is None or self._hidden.any():
+                self._look_at(frame)
             self._count += 1
             if self._whole_at is not None:
                 seconds = (self._count - self._whole_at) / self._blank.rate
@@ -43,8 +44,13 @@ class Opening:
                     return self.close()
         return None
 
+    def _visible(self, frames: Floats) -> Mask:
+        """(frames, points). Some systems send 0, 0, 0 for a marker that they have lost."""
+        points = frames[:, self._columns].reshape(len(frames), -1, 3)
+        return np.asarray(np.isfinite(points).all(axis=2) & points.any(axis=2))
+
     def _look_at(self, frame: Floats) -> None:
-        visible = np.isfinite(frame[self._columns]).reshape(-1, 3).all(axis=1)
+        visible = self._visible(frame[None])[0]
         news = (visible & ~self._seen).any()
         self._seen |= visible
         self._hidden &= ~visible
@@ -67,8 +73,10 @@ class Opening:
         if self._whole_at is None:
             raise self._unseen("in any frame")
         frames = np.concatenate([block[: self._count] for block in self._blocks])[: self._count]
+        visible = self._visible(frames)
+        frames[:, self._columns] = np.where(visible.repeat(3, 1), frames[:, self._columns], np.nan)
         opening = Recording(frames, self._blank.rate, self._blank.channels)
-        return BodyFit(self._naming(self._seen), opening)
+        return BodyFit(self._naming(np.asarray(visible.any(axis=0))), opening)
 
     def release(self) -> Floats:
         """Every frame that is held, once."""

@@ -18,7 +18,6 @@ from .vectors import (
     length,
     load,
     minus,
-    mix,
     plus,
     store,
     times,
@@ -30,6 +29,7 @@ FEWEST_SEEN = 0.3
 """With a smaller share of the body's points than this, a frame is missing."""
 SPEED_MEMORY_S = 0.03
 SHAPE_DRIFT_S = 0.1
+TURN_LAG_S = 0.03
 GUESS_WEIGHT = 0.1
 """The say that a filled marker has in a segment's pose, beside a seen one."""
 TURN_DAMPING_M2 = 0.02**2
@@ -60,11 +60,14 @@ def _solve(x: Vector, y: Vector, z: Vector, right: Vector) -> Vector:
 
 
 @njit(cache=True)
-def _place(members: Ints, shape: Floats, points: Floats, weights: Floats) -> float:
-    """Moves a segment's `shape` onto its weighted points. Returns their summed weight."""
+def _place(members: Ints, shape: Floats, points: Floats, weights: Floats, gain: float) -> float:
+    """Moves a segment's `shape` onto its weighted points, turning it `gain` of the way.
+
+    Returns the points' summed weight.
+    """
     total, source, target = 0.0, ZERO, ZERO
     for slot in range(len(members)):
-        weight = weights[members[slot]]
+        weight = float(weights[members[slot]])
         total += weight
         source = plus(source, weight, load(shape[slot]))
         target = plus(target, weight, load(points[members[slot]]))
@@ -73,7 +76,7 @@ def _place(members: Ints, shape: Floats, points: Floats, weights: Floats) -> flo
     torque, spread, x, y, z = ZERO, TURN_DAMPING_M2, ZERO, ZERO, ZERO
     for slot in range(len(members)):
         arm = minus(load(shape[slot]), source)
-        heavy = times(weights[members[slot]], arm)
+        heavy = times(float(weights[members[slot]]), arm)
         torque = plus(torque, 1.0, cross(heavy, minus(load(points[members[slot]]), target)))
         spread += dot(heavy, arm)
         x, y, z = plus(x, -arm[0], heavy), plus(y, -arm[1], heavy), plus(z, -arm[2], heavy)
@@ -83,7 +86,7 @@ def _place(members: Ints, shape: Floats, points: Floats, weights: Floats) -> flo
         (z[0], z[1], z[2] + spread),
         torque,
     )
-    axis, angle = unit(turn), min(length(turn), 1.0)
+    axis, angle = unit(turn), gain * min(length(turn), 1.0)
     for slot in range(len(members)):
         arm = turned(minus(load(shape[slot]), source), axis, angle)
         store(shape[slot], plus(target, 1.0, arm))
@@ -91,42 +94,47 @@ def _place(members: Ints, shape: Floats, points: Floats, weights: Floats) -> flo
 
 
 @njit(cache=True)
-def _fill(tracks: Tracks, seen: Floats) -> None:
+def _guess(tracks: Tracks, placed: Floats, weights: Floats) -> None:
+    """Places the segments once more, and the unseen points where their segments have them."""
+    sums = np.zeros((len(weights), 4))
+    for segment in range(len(placed)):
+        members, shape = _members(tracks.segments[segment]), placed[segment]
+        if len(members) > 1:
+            say = _place(members, shape, tracks.points, weights, 1.0) ** 3
+            for slot in range(tracks.rigid[segment]):
+                row = sums[members[slot]]
+                store(row, plus(load(row), say, load(shape[slot])))
+                row[3] += say
+    for marker in range(len(weights)):
+        if weights[marker] < 1 and sums[marker, 3] > 0:
+            store(tracks.points[marker], times(1 / sums[marker, 3], load(sums[marker])))
+            weights[marker] = GUESS_WEIGHT
+
+
+@njit(cache=True)
+def _fill(tracks: Tracks, seen: Floats, step_s: float) -> None:
     """Moves `tracks.points` to `seen`, and the unseen ones along with their segments."""
-    points = tracks.points
-    weights, sums = np.ones(len(points)), np.empty((len(points), 4))
-    rounds = 1
-    for marker in range(len(points)):
+    weights, rounds = np.ones(len(seen)), 1
+    for marker in range(len(seen)):
         if math.isnan(seen[marker, 0]):
             # At first a guess is a frame old, and must not hold its segment back.
             weights[marker], rounds = 1e-3, FILL_ROUNDS
         else:
-            store(points[marker], load(seen[marker]))
+            store(tracks.points[marker], load(seen[marker]))
+    placed = tracks.shapes.copy()
     for _ in range(rounds):
-        sums.fill(0.0)
-        for segment in range(len(tracks.segments)):
-            members, shape = _members(tracks.segments[segment]), tracks.shapes[segment]
-            if len(members) > 1:
-                say = _place(members, shape, points, weights) ** 3
-                for slot in range(tracks.rigid[segment]):
-                    row = sums[members[slot]]
-                    store(row, plus(load(row), say, load(shape[slot])))
-                    row[3] += say
-        for marker in range(len(points)):
-            if weights[marker] < 1 and sums[marker, 3] > 0:
-                store(points[marker], times(1 / sums[marker, 3], load(sums[marker])))
-                weights[marker] = GUESS_WEIGHT
-
-
-@njit(cache=True)
-def _reshape(tracks: Tracks, seen: Floats, step_s: float) -> None:
-    """Skin slides and shoulders shrug, so the shapes follow what is seen."""
-    gain = 1 - math.exp(-step_s / SHAPE_DRIFT_S)
-    for segment in range(len(tracks.segments)):
-        for slot, marker in enumerate(_members(tracks.segments[segment])):
-            if not math.isnan(seen[marker, 0]):
-                row = tracks.shapes[segment, slot]
-                store(row, mix(load(row), load(seen[marker]), gain))
+        _guess(tracks, placed, weights)
+    # Skin slides and shoulders shrug, so the shapes follow what is seen. They are kept turned
+    # with a lag: on two markers, a shape that followed every jitter would creep round their line.
+    drift, turn = 1 - math.exp(-step_s / SHAPE_DRIFT_S), 1 - math.exp(-step_s / TURN_LAG_S)
+    for segment in range(len(placed)):
+        members, shape = _members(tracks.segments[segment]), tracks.shapes[segment]
+        if len(members) > 1:
+            _place(members, shape, tracks.points, weights, turn)
+        for slot, marker in enumerate(members):
+            if weights[marker] == 1:
+                error = minus(load(seen[marker]), load(placed[segment, slot]))
+                store(shape[slot], plus(load(shape[slot]), drift, error))
 
 
 @njit(cache=True)
@@ -150,7 +158,7 @@ def repair(tracks: Tracks, frames: Floats, step_s: float) -> None:
     for frame in range(len(frames)):
         seen, count = frames[frame], 0
         for marker in range(len(seen)):
-            if math.isfinite(length(load(seen[marker]))):
+            if 0 < length(load(seen[marker])) < math.inf:
                 count += 1
             else:
                 store(seen[marker], (np.nan, np.nan, np.nan))
@@ -160,8 +168,7 @@ def repair(tracks: Tracks, frames: Floats, step_s: float) -> None:
         vote_on_lengths(tracks.pairs, seen, tracks.lengths, step_s)
         _expect(tracks, expected)
         relabel(tracks.pairs, tracks.lengths, seen, expected)
-        _fill(tracks, seen)
-        _reshape(tracks, seen, step_s)
+        _fill(tracks, seen, step_s)
         for marker in range(len(seen)):
             point = load(tracks.points[marker])
             surprise = minus(point, load(expected[marker]))

@@ -64,7 +64,8 @@ def _aim_side(
     for row, vector in enumerate((thigh, shank, upper, fore, sole, ankle)):
         store(goals.target[frame, _GOALS_A_SIDE * side + row], vector)
     contact = 1 - ramp(lift, 0.0, 0.2)
-    goals.weight[frame, _GOALS_A_SIDE * side + _ANKLE_GOAL, 2] += CONTACT_WEIGHT_PER_M * contact
+    upward = ANKLE_WEIGHT_PER_M + CONTACT_WEIGHT_PER_M * contact
+    goals.weight[frame, _GOALS_A_SIDE * side + _ANKLE_GOAL, 2] = upward
     trunk = load(goals.posture[frame, 3:])
     leg = leg_angles(
         into_trunk(thigh, trunk),

@@ -73,6 +73,18 @@ def test_keypoints_without_feet(skeleton, workout):
     assert fit_recording(body).error_deg < 1
 
 
+@pytest.mark.parametrize("below", [0, 0.07])
+def test_a_toe_that_shows_no_direction_is_ignored(skeleton, workout, below):
+    body = skeleton(workout)
+    positions = body.positions(body.points).copy()
+    positions[:, [3, 10]] = (
+        positions[:, [2, 9]] + below / 0.4 * np.diff(positions, axis=1)[:, [1, 8]]
+    )
+    found = retarget(Recording.from_points(positions, body.rate, body.points))
+    soles = forward_kinematics(found.frames).sole_corners()
+    np.testing.assert_allclose(soles[:, 0, :, 2], 0, atol=0.01)
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_rig_with_meaningless_names_is_known_by_its_shape(skeleton, workout, order):
     limbs = skeleton(workout)
@@ -108,6 +120,12 @@ def test_two_people_need_a_subject(markers):
     channels = [f"{person}:{name}" for person in ("Anna", "Ben") for name in markers.channels]
     with pytest.raises(InputError, match=r"2 people \(Anna, Ben\).*--subject"):
         is_whole_body(channels)
+
+
+def test_a_map_does_not_mix_two_people(markers):
+    channels = [f"{person}:{name}" for person in ("Anna", "Ben") for name in markers.channels]
+    with pytest.raises(InputError, match="--subject"):
+        is_whole_body(channels, {"left_toe": "Ben:LTOE"})
 
 
 def test_half_a_body_lists_what_was_not_found(markers):

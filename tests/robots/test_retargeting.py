@@ -143,11 +143,12 @@ def test_impossible_poses_stay_inside_the_limits(act, skeleton):
     assert ((found >= HUMANOID.lower) & (found <= HUMANOID.upper)).all()
 
 
-def test_a_hole_is_missing_and_not_a_movement(markers):
-    frames = markers.frames.copy()
-    frames[:30] = frames[150:200] = np.nan
+@pytest.mark.parametrize("blank", [np.nan, 0.0, np.inf])
+def test_a_hole_is_missing_and_not_a_movement(markers, blank):
+    frames, seen = markers.frames.copy(), np.ones(len(markers.frames), dtype=bool)
+    seen[:30] = seen[150:200] = False
+    frames[~seen] = blank
     found, clean = retarget(replace(markers, frames=frames)).frames, retarget(markers).frames
-    seen = np.isfinite(frames[:, 0])
     assert np.isnan(found[~seen]).all()
     np.testing.assert_allclose(found[seen, 6:], clean[seen, 6:], atol=0.03)
 
@@ -157,6 +158,12 @@ def test_a_landmark_without_data_is_named(markers):
     frames[:, [name.startswith("LKNE") for name in markers.channels]] = np.nan
     with pytest.raises(InputError, match=r"take.c3d: .*left_knee have no data"):
         retarget(replace(markers, frames=frames, source="take.c3d"))
+
+
+def test_noise_under_the_right_names_is_no_body(markers):
+    noise = np.random.default_rng(0).normal(size=markers.frames.shape)
+    with pytest.raises(InputError, match="do not make a body"):
+        retarget(replace(markers, frames=noise))
 
 
 def test_a_table_of_joints_comes_through_unchanged(workout):
