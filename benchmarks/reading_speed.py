@@ -1,4 +1,4 @@
-"""How fast files are read: beside pybvh and ezc3d, and at ten times the usual size."""
+"""How fast files are read: in each format, beside pybvh and ezc3d, and at ten times the usual size."""
 
 import re
 import tracemalloc
@@ -21,6 +21,13 @@ from kineme.capture import TableStream, read, write
 MARKERS = DATA / "repetitions/person1/m01_s01.c3d"
 SKELETON = DATA / "formats/bvh/pymo_walk.bvh"
 ACCLAIM = DATA / "activities/86_01.amc"
+OTHER_FORMATS = (
+    "formats/trc/bmclab_walk.trc",
+    "formats/mot/opencap_squats.mot",
+    "formats/vicon_csv/pyomeca_markers.csv",
+    "formats/motive_csv/grvc_v123.csv",
+    "pick_place/subject1_run1.tsv",
+)
 
 
 def markers(suffix: str, folder: Path, times: int) -> Path:
@@ -68,6 +75,13 @@ def beside_peers() -> Iterator[list[object]]:
         yield [path.name, frames, frames / ours, name, frames / theirs, theirs / ours]
 
 
+def other_formats() -> Iterator[list[object]]:
+    for name in OTHER_FORMATS:
+        recording = read(DATA / name)
+        frames, channels = recording.frames.shape
+        yield [recording.format, frames, channels, frames / best_time(partial(read, DATA / name))]
+
+
 def at_ten_times(folder: Path) -> Iterator[list[object]]:
     cases = {
         "C3D": (partial(markers, ".c3d"), read),
@@ -89,6 +103,7 @@ def at_ten_times(folder: Path) -> Iterator[list[object]]:
 def main() -> None:
     header = ["file", "frames", "frames/s", "peer", "peer's frames/s", "times as fast"]
     table("From a file to positions", header, beside_peers())
+    table("Other programs' exports", ["format", "frames", "channels", "frames/s"], other_formats())
     header = ["format", "frames", "channels", "frames/s", "time at 10×", "memory at 10×"]
     with TemporaryDirectory() as folder:
         table("Ten times the frames", header, at_ten_times(Path(folder)))

@@ -1,7 +1,6 @@
 """From the times or frame numbers in a file to evenly spaced frames. A hole becomes NaN."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,53 +65,6 @@ def rounding_of(times: Floats) -> float:
     """The last decimal place that these times use."""
     places = (n for n in range(7) if np.allclose(times, times.round(n), rtol=0, atol=1e-9))
     return 10.0 ** -next(places, 7)
-
-
-@dataclass
-class Grid:
-    """Puts timed rows on an even grid as they arrive.
-
-    A row within `rounding_s` of a frame's time is that frame. Other frames are interpolated.
-    """
-
-    rate: float
-    rounding_s: float
-    _origin: float = math.nan
-    _count: int = 0
-    _position: float = math.nan
-    _row: Floats | None = None
-
-    def update(self, time: float, row: Floats, line: int) -> Iterator[Floats]:
-        """The frames up to this row's time."""
-        if self._row is None:
-            self._origin, self._row = time, row
-        position = (time - self._origin) * self.rate
-        step = position - self._position
-        if math.isnan(time) or step <= 0:
-            before = self._origin + self._position / self.rate
-            check_order(np.array([max(before, time), time]), [line, line], "time")
-        check_hole(step / self.rate, line)
-        slack = min(max(1.01 * self.rounding_s * self.rate, 0.02), 0.45)
-        while self._count < position - slack:
-            yield self._between(self._row, row, self._count - self._position, step)
-            self._count += 1
-        if self._count <= position + slack:
-            yield row
-            self._count += 1
-        self._position, self._row = position, row
-
-    def finish(self) -> Iterator[Floats]:
-        """The last row, if it came just too early for its frame."""
-        if self._row is not None and self._count - self._position < 0.5:
-            yield self._row
-
-    @staticmethod
-    def _between(before: Floats, after: Floats, past: float, step: float) -> Floats:
-        if step <= HOLE_STEPS:
-            return before + (after - before) * (past / step)
-        if min(past, step - past) < 0.5:
-            return before if past < 0.5 else after
-        return np.full_like(after, np.nan)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,11 @@ _CLOCKS = {
     IGNORED: r"|index|unnamed: \d+|sub[ _]?frame",
 }
 _COORDINATE = r"(left|right)_(knee|elbow|(hip|ankle|shoulder)_(yaw|roll|pitch))"
+_ROTATION = re.compile(
+    r"(?i:(?<![a-z])(angles?|rot(ation)?|euler|orientation)|[a-z]angles)[_ .:-]?[xyzXYZ]$"
+    r"|[a-z](Angle|Rot(ation)?|Euler)[_ .:-]?[xyzXYZ]$"
+)
+_LOOSE_AXIS = re.compile(r"^[xyz](?=\d*$|[_ ])|(?<=\w\w[^_])[xyz]$", re.I)
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,29 @@ def parse_heading(heading: str) -> Column:
         name = plain
     if axis := re.fullmatch(r"(.+)[_ .:]([xyz])", name, re.I):
         name = f"{axis[1]}_{axis[2].lower()}"
-    kind = LENGTH if axis or re.search(r"_t[xyz]$", name, re.I) else ANGLE
-    return with_unit(Column(name, kind), unit)
+    is_length = re.search(r"._t?[xyz]$", name, re.I) and not is_rotation(name)
+    return with_unit(Column(name, LENGTH if is_length else ANGLE), unit)
+
+
+def is_rotation(name: str) -> bool:
+    """Whether a name that ends in an axis is an angle's, as in knee_angle_x or hipRotZ."""
+    return bool(_ROTATION.search(name))
+
+
+def parse_headings(headings: Sequence[str]) -> list[Column]:
+    """The columns. Three such as x, y, z or handX, handY, handZ are lengths, not angles."""
+    columns = [parse_heading(heading) for heading in headings]
+    axes: dict[str, dict[str, int]] = defaultdict(dict)
+    for index, column in enumerate(columns):
+        is_open = column.kind == ANGLE and not column.unit and not is_rotation(column.name)
+        axis = _LOOSE_AXIS.search(column.name)
+        # One letter before the axis names a quantity: hip_rx, plate_fx.
+        if is_open and axis and not re.search(r"[\W_][a-z][xyz]$", column.name, re.I):
+            axes[_LOOSE_AXIS.sub("*", column.name, 1)][axis[0].lower()] = index
+    for found in axes.values():
+        for index in found.values() if len(found) == 3 else ():
+            columns[index] = replace(columns[index], kind=LENGTH)
+    return columns
 
 
 def with_unit(column: Column, unit: str | None) -> Column:
@@ -75,6 +101,11 @@ def with_unit(column: Column, unit: str | None) -> Column:
 
 def as_channels(columns: Sequence[Column], options: Options) -> list[Column]:
     """The columns with names of their own, and with the user's units where they state none."""
+    # Only a point's channels end in _x, _y and _z.
+    columns = [
+        replace(c, name=re.sub("_([xyz])$", r"_r\1", c.name)) if c.kind == ANGLE else c
+        for c in columns
+    ]
     stems: dict[str, list[int]] = defaultdict(list)
     for index, column in enumerate(columns):
         stems[column.name[-2:] if re.search("._[xyz]$", column.name) else ""].append(index)
@@ -104,10 +135,19 @@ class Converter:
         self._markers = np.array(markers, dtype=int).reshape(-1, 3)
         self._zeros = ZeroFinder(len(self._markers))
 
+    def preview(self, values: Floats, lines: Sequence[int]) -> None:
+        """Looks at the opening rows, so that doubtful units stop a stream before it starts."""
+        self._check(values, lines)
+        self._zeros.update((values * self._scales)[::-1, self._markers])
+
+    def blank_leading_zeros(self, frames: Floats) -> None:
+        """In a whole file, the zeros of a marker that first shows after the opening are missing."""
+        late = self._markers[(frames[0, self._markers] == 0).all(axis=1)]
+        rows, lost = np.nonzero(ZeroFinder(len(late)).update(frames[::-1, late])[::-1])
+        frames[rows[:, None], late[lost]] = np.nan
+
     def update(self, values: Floats, lines: Sequence[int]) -> Floats:
-        if (doubtful := np.abs(values) > self._limits).any():
-            row, index = map(int, np.argwhere(doubtful)[0])
-            raise InputError(f"line {lines[row]}: {self._doubt(index, values[row, index])}")
+        self._check(values, lines)
         frames = values * self._scales
         if len(self._angles):
             frames[:, self._angles] = self._unwrapper.update(frames[:, self._angles])
@@ -116,10 +156,17 @@ class Converter:
             frames[rows[:, None], self._markers[lost]] = np.nan
         return frames
 
-    def _doubt(self, index: int, value: float) -> str:
+    def _check(self, values: Floats, lines: Sequence[int]) -> None:
+        doubtful = np.abs(values) > self._limits
+        if not doubtful.any():
+            return
+        row, index = map(int, np.argwhere(doubtful)[0])
         column = self._columns[index]
         if column.kind == ANGLE:
-            advice = "radians; give --units deg for degrees, or --units rad to take it as it is"
+            advice = "radians; give --units deg for degrees (or rad)"
         else:
             advice = "metres; give --units mm for millimetres (or cm, in, m)"
-        return f"{column.name} is {value:g}, too large for {advice}"
+        raise InputError(
+            f"line {lines[row]}: {column.name} is {values[row, index]:g}, too large for {advice}, "
+            "or put the unit in brackets after the column's name"
+        )

@@ -10,7 +10,7 @@ from .errors import InputError, PathLike, naming
 from .formats import amc, bvh, c3d, c3d_writer, mot, motive, qualisys, table, trc, vicon
 from .formats.c3d_parameters import KEY
 from .limits import MAX_FILE_BYTES
-from .markers import check_stated_unit, only_subject
+from .markers import check_stated_unit, likely_up, only_subject
 from .options import Options
 from .recording import Recording
 from .writing import atomic_path
@@ -21,9 +21,9 @@ _SIGNATURES = {
     "mot": r"^[ \t]*endheader",
     "asf": r"^:bonedata",
     "amc": r"^:(FULLY-SPECIFIED|DEGREES|RADIANS)|\A\s*\d+\s+root\s",
-    "qualisys": r"^(NO_OF_FRAMES|MARKER_NAMES)\t",
-    "motive": r'\A"?Format Version"?[,;\t]',
-    "vicon": vicon.TITLE.pattern + r'\n"?\d[\d.]*"?([,;\t ]|Hz)*$',
+    "qualisys": r"^(NO_OF_FRAMES|MARKER_NAMES|BODY_NAMES)\t",
+    "motive": r'^"?Format Version"?[,;\t]',
+    "vicon": vicon.TITLE.pattern + r'\n"?\d[\d.]*([",;\t ]|Hz)*$',
 }
 _SUFFIXES = {".c3d": "c3d", ".bvh": "bvh", ".trc": "trc", ".mot": "mot", ".sto": "mot"}
 _SUFFIXES |= {".amc": "amc", ".asf": "asf"}
@@ -61,8 +61,10 @@ def read(
             recording = only_subject(recording, subject)
         if np.isnan(recording.frames).all():
             raise InputError("every sample is missing")
-        if kind not in ("table", "mot") and not options.length:
+        if kind not in ("table", "mot", "bvh") and not options.length:
             check_stated_unit(recording)
+    if kind in ("c3d", "motive", "trc", "bvh"):
+        recording = replace(recording, up=likely_up(recording))
     recording = replace(recording, source=str(path), format=kind)
     return recording if start is None and end is None else recording.between(start, end)
 
@@ -102,7 +104,7 @@ def _format_in(opening: bytes) -> str:
         return "c3d"
     if b"\0" in opening:
         raise InputError("it is neither C3D nor UTF-8 text; export it as C3D or as CSV in UTF-8")
-    text = "\n".join(opening.decode("utf-8-sig", "replace").splitlines())
+    text = opening.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
     found = (kind for kind, sign in _SIGNATURES.items() if re.search(sign, text, re.I | re.M))
     return next(found, "table")
 
@@ -115,5 +117,5 @@ def _read_as(kind: str, path: Path, options: Options) -> Recording:
     # Capture programs put local text in comments and paths, which must not stop the reading.
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
         if kind == "amc":
-            return amc.read(lines, options, path)
+            return amc.read(lines.read(), options, path)
         return _TEXT_READERS[kind](lines, options)

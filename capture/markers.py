@@ -9,11 +9,15 @@ import numpy as np
 
 from .clock import Numbered
 from .errors import InputError
-from .recording import Recording, point_channels
+from .recording import Floats, Recording, point_channels
 from .repair import Unwrapper, blank_lost_markers
 
 POINT, ANGLE, OTHER = "point", "angle", "other"
 MAX_SPREAD_M = 100.0
+SHRUNKEN_BODY_M = (0.001, 0.0025)
+"""The size of a body whose metres were taken for millimetres."""
+BODY_POINTS = 10
+BELOW_FLOOR_M = -0.15
 
 
 def kind_by_name(name: str) -> str:
@@ -69,18 +73,39 @@ def marker_recording(
 
 
 def check_stated_unit(recording: Recording) -> None:
-    """Refuses millimetres that a header calls metres: they put the points far apart."""
-    some = replace(recording, frames=recording.frames[:: len(recording.frames) // 100 + 1])
-    positions = some.positions(recording.points)
-    spreads = np.fmax.reduce(positions, 1, initial=np.nan) - np.fmin.reduce(
-        positions, 1, initial=np.nan
-    )
-    widths = np.fmax.reduce(spreads, axis=1)
-    if (widths > MAX_SPREAD_M).sum() > (widths <= MAX_SPREAD_M).sum():
+    """Refuses millimetres that a header calls metres, and the reverse."""
+    lowest, highest = _extent(recording)
+    widths = np.fmax.reduce(highest - lowest, axis=1)
+    width = np.median(widths[widths > 0]) if (widths > 0).any() else 0.0
+    is_shrunken = SHRUNKEN_BODY_M[0] < width < SHRUNKEN_BODY_M[1]
+    if width > MAX_SPREAD_M or (is_shrunken and len(recording.points) >= BODY_POINTS):
+        apart = f"{1000 * width:.1f} mm" if is_shrunken else f"{width:,.0f} m"
         raise InputError(
-            f"in the unit that it states, the points lie {np.nanmedian(widths):,.0f} m apart; "
+            f"in the unit that it states, the points lie {apart} apart; "
             "give the true unit with --units"
         )
+
+
+def likely_up(recording: Recording) -> str | None:
+    """Whichever of y and z alone keeps the points above ground, else what the file says.
+
+    Writers say y by default, whatever the data.
+    """
+    if recording.up not in (None, "y"):
+        return recording.up
+    lowest, _ = _extent(recording)
+    _, below_y, below_z = (lowest < BELOW_FLOOR_M).mean(axis=0)
+    if min(below_y, below_z) == 0 and max(below_y, below_z) > 0.25:
+        return "y" if below_z else "z"
+    return recording.up
+
+
+def _extent(recording: Recording) -> tuple[Floats, Floats]:
+    """The least and greatest coordinates of the points in some frames: two of (frames, 3)."""
+    some = replace(recording, frames=recording.frames[:: len(recording.frames) // 100 + 1])
+    positions = some.positions(recording.points)
+    lowest = np.fmin.reduce(positions, axis=1, initial=np.nan)
+    return lowest, np.fmax.reduce(positions, axis=1, initial=np.nan)
 
 
 def subject_names(names: Sequence[str], subject: str) -> dict[str, str]:

@@ -42,7 +42,7 @@ class Recording:
     parents: Mapping[str, str] = field(default_factory=dict)
     """For a skeleton, the parent of each point but the root."""
     up: str | None = None
-    """The axis that the format calls up, such as "y" or "-z". The frames are not rotated."""
+    """The up axis where it is known, such as "y" or "-z". The frames are not rotated."""
     notes: tuple[str, ...] = ()
     """What reading assumed or left out."""
 
@@ -90,9 +90,10 @@ class Recording:
 
     def select(self, channels: Sequence[str]) -> "Recording":
         """Only these channels, in this order. "Right Hand_x" serves for "right_hand_x"."""
-        folded = {fold(name): index for index, name in enumerate(self.channels)}
-        column = {name: folded[fold(name)] for name in channels if fold(name) in folded}
-        column |= {name: index for index, name in enumerate(self.channels)}
+        column = {name: index for index, name in enumerate(self.channels)}
+        if inexact := [name for name in channels if name not in column]:
+            folded = {fold(name): index for name, index in column.items()}
+            column |= {name: folded[fold(name)] for name in inexact if fold(name) in folded}
         if absent := [name for name in channels if name not in column]:
             raise InputError(
                 f"{self.source}: no channel {', '.join(absent)}; it has {', '.join(self.channels)}"

@@ -40,7 +40,10 @@ class Record:
         if len(numbers) != len(parts) or len(parts) > 3:
             raise InputError(f"line {self.line}: {column} is {quoted(cell)}, not a time in seconds")
         total = sum(number * 60**place for place, number in enumerate(reversed(numbers)))
-        return total * SECONDS.get(self.units.get(column, "s"), 1.0)
+        unit = self.units.get(column) or "s"
+        if unit not in SECONDS:
+            raise InputError(f"{column} is in {quoted(unit)}, not one of {', '.join(SECONDS)}")
+        return total * SECONDS[unit]
 
 
 def read_text(path: PathLike) -> str:

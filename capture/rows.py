@@ -5,6 +5,7 @@ import math
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .errors import InputError, quoted
-from .limits import MAX_TITLE_LINES, MAX_VALUE, check_size
+from .limits import MAX_FRAMES, MAX_TITLE_LINES, MAX_VALUE, check_size
 from .recording import Floats
 
 DELIMITERS = "\t;,| "
@@ -190,6 +191,21 @@ def read_block(rows: Iterable[Row], width: int, columns: Sequence[int] | None = 
     if not block.lines:
         raise InputError("there are no frames after the header")
     return block
+
+
+def read_spaced(lines: Iterable[str], width: int, first_line: int) -> Floats:
+    """Lines of `width` numbers parted by white space, as (rows, width).
+
+    numpy parses them. What it cannot take goes to `read_block`, which names the line at fault.
+    """
+    lines = list(islice(lines, MAX_FRAMES + 1))
+    check_size(len(lines), width)
+    with suppress(ValueError):
+        if any(map(str.strip, lines)):
+            values = np.loadtxt(lines, comments=None, ndmin=2)
+            if values.shape[1] == width and not (np.abs(values) > MAX_VALUE).any():
+                return values
+    return read_block(split_rows(lines, None, first_line), width).values
 
 
 def triples(starts: Iterable[int]) -> list[int]:

@@ -1,5 +1,6 @@
 """What the skeleton formats share: forward kinematics, size, and the added T-pose."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -53,14 +54,15 @@ def applied(rotation: Floats, vector: Floats) -> Floats:
 
 def longest_path(tree: Tree, pose: Floats) -> float:
     """The longest way along the bones of one pose, (points, 3): in a person, toe to finger."""
-    below, longest = np.zeros(len(pose)), 0.0
+    starts = [child if parent is None else parent for child, parent in enumerate(tree.parents)]
+    lengths: list[float] = np.linalg.norm(pose - pose[starts], axis=1).tolist()
+    children = Counter(tree.parents)
+    below, longest = [0.0] * len(pose), 0.0
     for child, parent in reversed(list(enumerate(tree.parents))):
         # A lone bone from the root is often a reference on the floor, not part of the body.
-        if parent is not None and (
-            tree.parents[parent] is not None or tree.parents.count(parent) > 1
-        ):
-            reach = below[child] + np.linalg.norm(pose[child] - pose[parent])
-            longest = max(longest, float(below[parent] + reach))
+        if parent is not None and (tree.parents[parent] is not None or children[parent] > 1):
+            reach = below[child] + lengths[child]
+            longest = max(longest, below[parent] + reach)
             below[parent] = max(below[parent], reach)
     return longest
 

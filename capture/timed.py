@@ -5,9 +5,10 @@ from itertools import chain, islice
 
 import numpy as np
 
-from .clock import SAME_RATE, Grid, check_order, rate_of, rounding_of
+from .clock import SAME_RATE, check_order, rate_of, rounding_of
 from .columns import ANGLE, FRAME, LENGTH, OTHER, TIME, Column, Converter, as_channels
 from .errors import InputError
+from .grid import Grid, is_uneven
 from .limits import MIN_RATE_HZ, check_rate, check_size
 from .markers import subject_names
 from .options import SECONDS, Options
@@ -17,6 +18,8 @@ from .rows import Block, Row, to_block, to_number, whole_rows
 OPENING_S = 1.0
 """The rate, and which columns hold text, are judged from this much of a table."""
 OPENING_ROWS = range(10, 2000)
+MAX_UNEVEN_RATE_HZ = 1000.0
+"""An integrator may start with far shorter steps than the motion needs."""
 
 
 class TimedRows:
@@ -53,10 +56,12 @@ class TimedRows:
         self._data = np.searchsorted(self._read, data)
         self.channels = tuple(names.values())
 
+        block = to_block(opening, self._read)
+        self._converter.preview(block.values.take(self._data, axis=1), block.lines)
         if clock is None or columns[clock].kind == FRAME or len(opening) == 1:
-            self._grid = Grid(options.rate_or(None), 0.0)
+            self._grid = Grid(options.rate_or(None))
         else:
-            self._grid = self._fit_grid(to_block(opening, self._read), options)
+            self._grid = self._fit_grid(block, options)
         self.rate = self._grid.rate
         numbers = [opening[0].cell(i) for i, column in enumerate(columns) if column.kind == FRAME]
         self.first_frame = next((int(cell) for cell in numbers if cell.isdecimal()), 0)
@@ -78,6 +83,7 @@ class TimedRows:
             check_size(count, width)
             blocks.append(np.array(block))
         values = np.concatenate(blocks)
+        self._converter.blank_leading_zeros(values)
         return Recording(
             values, self.rate, self.channels, first_frame=self.first_frame, notes=self.notes
         )
@@ -102,17 +108,27 @@ class TimedRows:
 
     def _fit_grid(self, opening: Block, options: Options) -> Grid:
         ticks = self._ticks(opening)
-        check_order(ticks, opening.lines, "time")
-        measured = rate_of((ticks - ticks[0]) * self._seconds_per_tick)
+        check_order(ticks, opening.lines, "time", strict=bool(ticks[0] == ticks[-1]))
+        times = (ticks - ticks[0]) * self._seconds_per_tick
+        rounding_s = rounding_of(ticks) * self._seconds_per_tick
+        # Only the user can tell rounded times from a table with a row for each marker.
+        may_repeat = options.rate and rounding_s * options.rate > 1.01
+        if options.rate and may_repeat and abs(rate_of(times) / options.rate - 1) <= SAME_RATE:
+            return Grid(options.rate, rounding_s, is_coarse=True)
+        times = np.unique(times)
+        measured = rate_of(times)
         if options.rate is None and measured < MIN_RATE_HZ:
             raise InputError(
                 f"line {opening.lines[1]}: time steps of {1 / measured:g} are too long to be "
                 'seconds; name the column "time (ms)" or "frame", or give --rate'
             )
+        uneven = is_uneven(times, measured, rounding_s)
+        if uneven:
+            measured = min(measured, MAX_UNEVEN_RATE_HZ)
         rate = options.rate or check_rate(measured, "the rate of the time column")
-        if abs(measured / rate - 1) > SAME_RATE:
-            self._seconds_per_tick *= measured / rate
-        return Grid(rate, rounding_of(ticks) * self._seconds_per_tick)
+        stretch = measured / rate if abs(measured / rate - 1) > SAME_RATE else 1.0
+        self._seconds_per_tick *= stretch
+        return Grid(rate, rounding_s * stretch, uneven)
 
 
 def _clock_column(columns: Sequence[Column], options: Options) -> int | None:

@@ -1,5 +1,6 @@
 """Acclaim motion files (.amc), as the position of the root and of each bone's far end."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -19,12 +20,12 @@ from .asf import Bone, read_skeleton
 DEFAULT_RATE_HZ = 120.0
 
 
-def read(lines: Iterable[str], options: Options, path: Path) -> Recording:
+def read(text: str, options: Options, path: Path) -> Recording:
     skeleton_path = find_skeleton(path)
     with naming(skeleton_path), skeleton_path.open(encoding="utf-8-sig", errors="replace") as file:
         skeleton = read_skeleton(file)
     bones = skeleton.bones
-    frames = _frames(lines)
+    frames = _frames(text)
     unit, rate = _settings(next(frames), skeleton.angle_unit)
     width = 1 + sum(len(bone.freedoms) for bone in bones)
     table = by_frame_number(read_block(_in_order(frames, bones), width), rate, options)
@@ -35,7 +36,8 @@ def read(lines: Iterable[str], options: Options, path: Path) -> Recording:
         positions[block] = _positions(bones, motion, options.radians_or(unit))
     positions *= options.metres_or("in") / skeleton.length_factor
     recording = skeleton_recording(tree, positions, table.rate)
-    return replace(recording, first_frame=table.first_frame, up="y")
+    notes = (*recording.notes, f"the skeleton is {skeleton_path.name}")
+    return replace(recording, first_frame=table.first_frame, up="y", notes=notes)
 
 
 def find_skeleton(motion: Path) -> Path:
@@ -52,17 +54,12 @@ def find_skeleton(motion: Path) -> Path:
     raise InputError(f"its skeleton is missing; put {motion.stem.split('_')[0]}.asf beside it")
 
 
-def _frames(lines: Iterable[str]) -> Iterator[Row]:
+def _frames(text: str) -> Iterator[Row]:
     """The words before the first frame, and then each frame's words, beginning with its number."""
-    start, held = 1, []
-    for number, line in enumerate(lines, 1):
-        first = line.lstrip()[:1]
-        if first.isdigit():
-            yield Row(start, " ".join(held).split())
-            start, held = number, [line]
-        elif first != "#":
-            held.append(line)
-    yield Row(start, " ".join(held).split())
+    line = 0
+    for piece in re.split(r"\n(?=[ \t]*\d)", "\n" + re.sub("#.*", "", text)):
+        yield Row(max(line, 1), piece.split())
+        line += piece.count("\n") + 1
 
 
 def _settings(header: Row, unit: str) -> tuple[str, float]:

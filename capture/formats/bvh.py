@@ -10,11 +10,12 @@ from ..clock import tidy_rate
 from ..errors import InputError
 from ..options import METRES, Options
 from ..recording import Floats, Recording
-from ..rows import Row, header_number, next_row, read_block, split_rows
+from ..rows import Row, header_number, next_row, read_spaced, split_rows
 from ..skeleton import Tree, applied, blocks, identity, longest_path, skeleton_recording, turned
 from .bvh_hierarchy import Joint, read_hierarchy
 
 TOE_TO_FINGER_M = 2.4
+SHIFT_SHARE = 0.1
 USUAL_UNITS = {
     "metres": METRES["m"],
     "decimetres": METRES["dm"],
@@ -26,17 +27,21 @@ USUAL_UNITS = {
 
 
 def read(lines: Iterable[str], options: Options) -> Recording:
+    lines = iter(lines)
     rows = split_rows(lines, None)
     joints = read_hierarchy(rows)
-    rate = options.rate_or(_stated_rate(rows))
-    width = sum(len(joint.channels) for joint in joints)
-    motion = read_block(rows, width).values
+    timing = _frame_time_row(rows)
+    rate = options.rate_or(_stated_rate(timing))
+    motion = read_spaced(lines, sum(len(joint.channels) for joint in joints), timing.line + 1)
+    _add_offsets_to_shifts(joints, motion)
     tree = Tree([joint.name for joint in joints], [joint.parent for joint in joints])
     positions = tree.empty_positions(len(motion))
     for block in blocks(len(motion)):
         values = np.ascontiguousarray(motion[block].T)
         positions[block] = _positions(joints, values, options.radians_or("deg"))
-    unit = options.length or _likely_unit(longest_path(tree, positions[len(positions) // 2]))
+    # At rest, since a body may walk far from the joint that it hangs on.
+    size = longest_path(tree, _rest_pose(joints)) or longest_path(tree, positions[-1])
+    unit = options.length or _likely_unit(size)
     positions *= (METRES | USUAL_UNITS)[unit]
     recording = skeleton_recording(tree, positions, rate)
     if options.length:
@@ -45,10 +50,12 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     return replace(recording, notes=(*recording.notes, note))
 
 
-def _stated_rate(rows: Iterator[Row]) -> float | None:
+def _frame_time_row(rows: Iterator[Row]) -> Row:
     row = next_row(rows, "Frames")
-    if row.cells[0].lower().startswith("frames"):
-        row = next_row(rows, "Frame Time")
+    return next_row(rows, "Frame Time") if row.cells[0].lower().startswith("frames") else row
+
+
+def _stated_rate(row: Row) -> float | None:
     label, _, text = " ".join(row.cells).partition(":")
     if label.replace(" ", "").lower() != "frametime":
         raise InputError(f"line {row.line}: expected Frame Time")
@@ -57,6 +64,33 @@ def _stated_rate(rows: Iterator[Row]) -> float | None:
         return None
     last_place = 10.0 ** -len(text.strip().partition(".")[2])
     return tidy_rate(1 / seconds, max(min(last_place / seconds, 0.02), 1e-6))
+
+
+def _add_offsets_to_shifts(joints: Sequence[Joint], motion: Floats) -> None:
+    """Some writers put a joint's shift from its OFFSET, near zero, in its position channels.
+
+    Taken for the position, it would shrink the bone to nothing. `motion` is (frames, channels).
+    """
+    start = 0
+    for joint in joints:
+        axes = {
+            start + i: "xyz".index(channel[0])
+            for i, channel in enumerate(joint.channels)
+            if channel.endswith("position")
+        }
+        start += len(joint.channels)
+        if axes and joint.parent is not None:
+            offset = np.take(joint.offset, list(axes.values()))
+            if np.abs(motion[:, list(axes)]).max() < SHIFT_SHARE * np.abs(offset).max():
+                motion[:, list(axes)] += offset
+
+
+def _rest_pose(joints: Sequence[Joint]) -> Floats:
+    pose = np.array([joint.offset for joint in joints])
+    for index, joint in enumerate(joints):
+        if joint.parent is not None:
+            pose[index] += pose[joint.parent]
+    return pose
 
 
 def _positions(joints: Sequence[Joint], motion: Floats, radians: float) -> Floats:

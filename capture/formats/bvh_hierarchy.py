@@ -1,6 +1,5 @@
 """The HIERARCHY half of a BVH file."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,7 +7,8 @@ from ..errors import InputError, quoted
 from ..limits import MAX_DEPTH, check_size
 from ..rows import Row, header_number
 
-_KEYWORD = re.compile(r"(?<!\S)(?<!ROOT )(?<!JOINT )(OFFSET|CHANNELS|JOINT|End Site)(?!\S)")
+_KEYWORDS = {"OFFSET", "CHANNELS", "JOINT", "{", "}"}
+_CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", "scale")}
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,17 @@ def read_hierarchy(rows: Iterator[Row]) -> list[Joint]:
 def _statements(rows: Iterator[Row]) -> Iterator[Row]:
     """A row for each keyword or brace, since some writers put several on a line."""
     for row in rows:
-        text = _KEYWORD.sub(r"\n\1", re.sub("[{}]", r"\n\g<0>\n", " ".join(row.cells)))
-        for statement in text.splitlines():
-            if words := statement.split():
+        words: list[str] = []
+        for word in " ".join(row.cells).replace("{", " { ").replace("}", " } ").split():
+            is_name = words in (["ROOT"], ["JOINT"]) and word != "{"
+            if words and not is_name and (word in _KEYWORDS or words[0] in ("{", "}")):
                 yield Row(row.line, words)
+                words = []
+            elif word == "Site" and len(words) > 1 and words[-1] == "End" and words[0] != "JOINT":
+                yield Row(row.line, words[:-1])
+                words = ["End"]
+            words.append(word)
+        yield Row(row.line, words)
 
 
 def _check_limits(row: Row, joints: int, depth: int) -> None:
@@ -70,7 +77,7 @@ def _described(joint: Joint, row: Row) -> Joint:
     if words[:1] != [str(len(channels))]:
         raise InputError(f"line {row.line}: CHANNELS does not count its {len(channels)} names")
     for channel in channels:
-        if not re.fullmatch("[xyz](position|rotation|scale)", channel):
+        if channel not in _CHANNELS:
             raise InputError(
                 f"line {row.line}: {quoted(channel)} is no channel; "
                 "expected X, Y or Z and then position, rotation or scale"

@@ -8,6 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from ..clock import Numbered, tidy_rate
+from ..columns import LENGTH, PLAUSIBLE
 from ..errors import InputError
 from ..limits import check_size
 from ..markers import ANGLE, OTHER, kind_by_name, marker_recording
@@ -159,5 +160,6 @@ def _kinds(names: list[str], parameters: Parameters) -> list[str]:
 
 
 def _unstated_unit(triples: Floats) -> str:
-    """Millimetres are the format's custom, but small numbers may as well be metres."""
-    return "mm" if not triples.size or (np.abs(triples) > 300).any() else ""
+    """Millimetres are the format's custom, and small numbers are metres. Between is unknown."""
+    size = np.fmax.reduce(np.abs(triples), axis=None, initial=0.0)
+    return "mm" if size > 300 else "m" if size <= PLAUSIBLE[LENGTH] else ""

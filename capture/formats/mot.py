@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..columns import ANGLE, LENGTH, OTHER, TIME, Column
+from ..columns import ANGLE, LENGTH, OTHER, TIME, Column, is_rotation
 from ..errors import InputError
 from ..options import Options
 from ..recording import Recording
 from ..rows import next_row, split_rows
 from ..timed import TimedRows
 
-_TRANSLATION = r"(_|\b)t([xyz123]|rans\w*)(_[lr])?$|_p?[xyz]$"
+_TRANSLATION = r"(_|\b)t[xyz123](_[lr])?$|trans(?!vers)|_p?[xyz]$"
 _NO_COORDINATE = r"force|torque|moment|activation|fiber|/speed$|_u$"
 
 
@@ -41,7 +41,10 @@ def _stated_unit(header: str) -> str | None:
         return "deg" if flag[1].lower() in ("yes", "y", "true") else "rad"
     # Before inDegrees, OpenSim wrote a sentence.
     sentence = re.search(r"Angles are in (deg|rad)", header, re.I)
-    return sentence[1].lower() if sentence else None
+    if sentence:
+        return sentence[1].lower()
+    # SIMM's motion files, whose header OpenSim first copied, are always in degrees.
+    return "deg" if re.search(r"^\s*datacolumns\s", header, re.I | re.M) else None
 
 
 def _column(heading: str, angle_unit: str | None, length_unit: str) -> Column:
@@ -51,7 +54,7 @@ def _column(heading: str, angle_unit: str | None, length_unit: str) -> Column:
         return Column(name, TIME)
     if re.search(_NO_COORDINATE, name, re.I) and not re.search("_p[xyz]$", name):
         return Column(name, OTHER)
-    if re.search(_TRANSLATION, name, re.I):
+    if re.search(_TRANSLATION, name, re.I) and not is_rotation(name):
         return Column(name, LENGTH, length_unit)
     # The patella's coupled coordinate is not "rotational" to OpenSim, which leaves it in radians.
     return Column(name, ANGLE, "rad" if name.endswith("_beta") else angle_unit)

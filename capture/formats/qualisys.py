@@ -1,4 +1,4 @@
-"""The 3D TSV export of Qualisys Track Manager."""
+"""The TSV export of Qualisys Track Manager: 3D markers, or the positions of 6D bodies."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -15,14 +15,20 @@ from ..rows import Row, header_number, next_row, read_block, split_rows, to_numb
 
 def read(lines: Iterable[str], options: Options) -> Recording:
     header, rows = _header(split_rows(lines, "\t"))
-    if "MARKER_NAMES" not in header or header["MARKER_NAMES"].width < 2:
+    listed = header.get("MARKER_NAMES") or header.get("BODY_NAMES")
+    if not listed or listed.width < 2:
         raise InputError("there are no MARKER_NAMES; export 3D data from QTM, with the TSV header")
-    names = [header["MARKER_NAMES"].cell(i) for i in range(1, header["MARKER_NAMES"].width)]
+    names = [listed.cell(i) for i in range(1, listed.width)]
+    headings = header.get("FRAME") or header.get(f"{names[0]} X".upper())
+    if "MARKER_NAMES" not in header and not (headings and len(_x_columns(headings)) == len(names)):
+        raise InputError("the 6D columns are not named; export 3D data, or 6D with column headers")
     stated = header.get("FREQUENCY")
-    rate = header_number(stated.cell(1), stated.line, "FREQUENCY") if stated else None
+    # With an external trigger, QTM writes EXT, and the times give the rate.
+    is_stated = stated and stated.cell(1) != "EXT"
+    rate = header_number(stated.cell(1), stated.line, "FREQUENCY") if stated and is_stated else None
     first = next_row(rows, "the first frame")
-    starts, width = _layout(header.get("FRAME"), first, len(names))
-    clock = [0, 1] if starts[0] else []
+    starts, width = _layout(headings, first, len(names))
+    clock = [0, 1] if starts[0] > 1 else []
     block = read_block(chain([first], rows), width, [*clock, *triples(starts)])
     if clock:
         table = by_frame_number(block, rate, options, timed=True)
@@ -47,13 +53,16 @@ def _layout(headings: Row | None, first: Row, markers: int) -> tuple[list[int], 
 
     The headings, frame and time, and a type (measured, gap-filled…) for each marker are optional.
     """
-    if headings:
-        starts = [i for i in range(2, headings.width - 2) if headings.cell(i).endswith(" X")]
-        if len(starts) == markers:
-            return starts, headings.width
+    if headings and len(starts := _x_columns(headings)) == markers:
+        return starts, headings.width
     each = 4 if any(to_number(cell) is None for cell in first.cells) else 3
-    clock = 2 if headings or len(first.cells) >= each * markers + 2 else 0
+    has_clock = headings.cell(0).upper() == "FRAME" if headings else False
+    clock = 2 if has_clock or len(first.cells) >= each * markers + 2 else 0
     return list(range(clock, clock + each * markers, each)), clock + each * markers
+
+
+def _x_columns(headings: Row) -> list[int]:
+    return [i for i in range(headings.width - 2) if headings.cell(i).endswith(" X")]
 
 
 def _blank_zeros(frames: Floats) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..columns import ANGLE, FRAME, LENGTH, TIME, parse_heading, with_unit
+from ..columns import ANGLE, FRAME, LENGTH, TIME, parse_heading, parse_headings, with_unit
 from ..errors import InputError, naming
 from ..options import Options, unit_symbol
 from ..recording import Floats, Recording
@@ -55,8 +55,9 @@ def write(recording: Recording, path: Path) -> None:
 def _heading(channel: str, size: float) -> str:
     """The name, with the unit where reading would otherwise doubt or convert the values."""
     column = parse_heading(channel)
-    if size > column.limit or column.unit:
-        return f"{channel} ({'m' if column.kind == LENGTH else 'rad'})"
+    is_length = column.kind == LENGTH or channel.endswith(("_x", "_y", "_z"))
+    if size > column.limit or column.unit or (is_length and column.kind != LENGTH):
+        return f"{channel} ({'m' if is_length else 'rad'})"
     return channel
 
 
@@ -64,7 +65,7 @@ def _open(lines: Iterable[str], options: Options, subject: str | None) -> TimedR
     header, rows = find_header(lines, _is_header, "a time or frame column")
     if "\ufffd" in "".join(header.cells):
         raise InputError(f"line {header.line} is not UTF-8 text; save it as UTF-8")
-    columns = [parse_heading(header.name(i)) for i in range(header.width)]
+    columns = parse_headings([header.name(i) for i in range(header.width)])
     first = next(rows, None)
     if first and _is_units(first):
         units = (unit_symbol(first.cell(i)) for i in range(len(columns)))

@@ -26,9 +26,12 @@ def read(lines: Iterable[str], options: Options) -> Recording:
     rate = header_number(stated, values.line, "DataRate") if stated else None
     # Found by its value, since a key left out of the header shifts the others.
     unit = next((word for word in words if unit_symbol(word) in METRES), header.get("units", ""))
-    names = _marker_names(next_row(rows, "the marker names"))
+    named, first = next_row(rows, "the marker names"), next_row(rows, "the first frame")
+    axes = sum(bool(re.fullmatch(r"[xX]\d*", word)) for word in _spaced(first))
+    names = _marker_names(named, axes)
     width = 2 + 3 * len(names)
-    block = read_block(_data_rows(rows, width), width, range(width))
+    data = _data_rows(rows if axes else chain([first], rows), width)
+    block = read_block(data, width, range(width))
     table = by_frame_number(block, rate, options, timed=True)
     return marker_recording(table, names, options.metres_or(unit))
 
@@ -65,12 +68,17 @@ def _spaced(row: Row) -> list[str]:
     return " ".join(row.cells).split()
 
 
-def _marker_names(row: Row) -> list[str]:
-    cells = row.cells if len(row.words) > 2 else _spaced(row)
+def _marker_names(row: Row, axes: int) -> list[str]:
+    """`axes` counts the X headings below. It shows where spaces, not tabs, part the names."""
+    is_spaced = len(row.words) <= 2 or len(row.words) - 2 < axes == len(_spaced(row)) - 2
+    cells = _spaced(row) if is_spaced else row.cells
     if not cells[0].lower().startswith("frame") or len(cells) < 3:
         raise InputError(f"line {row.line}: expected Frame#, Time and the marker names")
     names = Row(row.line, cells[2:])
     columns = [i for i, cell in enumerate(names.cells) if cell.strip()]
+    if axes and len(columns) == 3 * axes:
+        # The name stands over each of its columns, perhaps with the axis.
+        return [re.sub(r"[_ .][xX]$", "", names.name(column)) for column in columns[::3]]
     if columns and all(column % 3 == 0 for column in columns):
         # A marker with no name still has its three columns.
         return [names.name(column) for column in range(0, columns[-1] + 1, 3)]
@@ -78,9 +86,7 @@ def _marker_names(row: Row) -> list[str]:
 
 
 def _data_rows(rows: Iterator[Row], width: int) -> Iterator[Row]:
-    first = next_row(rows, "the first frame")
-    is_axes = re.match(r"[xX]\d*$", _spaced(first)[0])
-    for line, cells in rows if is_axes else chain([first], rows):
+    for line, cells in rows:
         row = Row(line, cells[0].split() if len(cells) == 1 else cells)
         # Motion Analysis writes the markers that it could not identify after the named ones.
         has_strays = len(row.cells) > width and (row.width - width) % 3 == 0

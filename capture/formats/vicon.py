@@ -7,14 +7,14 @@ from itertools import chain, islice, takewhile
 
 from ..clock import by_frame_number
 from ..errors import InputError
-from ..markers import kind_by_name, marker_recording
+from ..markers import ANGLE, kind_by_name, marker_recording
 from ..options import METRES, Options, unit_symbol
 from ..recording import Recording
 from ..rows import Row, delimiter_of, header_number, next_row, read_block, split_rows, triples
 
 TITLE = re.compile(
-    r'^"?(trajectories|devices|model outputs|joints|segments|events|analog|force plates)"?'
-    r"[,;\t ]*$",
+    r'^"?(trajectories|devices|model outputs|joints|segments|events|analog|force plates)'
+    r'[",;\t ]*$',
     re.I | re.M,
 )
 
@@ -42,7 +42,7 @@ def read(lines: Iterable[str], options: Options) -> Recording:
         unit = next((first.cell(i) for i in starts if unit_symbol(first.cell(i)) in METRES), "")
     table = by_frame_number(read_block(rows, axes.width, [0, *triples(starts)]), rate, options)
     markers = [names.cell(start) for start in starts]
-    kinds = [kind_by_name(name) for name in markers]
+    kinds = [ANGLE if first.cell(i) == "deg" else kind_by_name(names.cell(i)) for i in starts]
     metres, radians = options.metres_or(unit), options.radians_or("deg")
     return replace(marker_recording(table, markers, metres, kinds, radians), up="z")
 

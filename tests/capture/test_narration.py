@@ -42,6 +42,7 @@ def test_what_is_written_reads_back(tmp_path, said):
     ("name", "content", "cause"),
     [
         ("a.csv", "when,what\n1,go\n", "columns time, text"),
+        ("a.csv", "time (frames),text\n120,go\n", "time is in 'frames'"),
         ("a.csv", "time,text\nsoon,go\n", "line 2: time is 'soon'"),
         ("a.csv", "time,text\n1,5,go\n", "line 2 has 3 values"),
         ("a.csv", 'time,text\n1,"go\n2,stop\n', "line 2: a quotation mark is not closed"),

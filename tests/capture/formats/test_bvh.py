@@ -111,3 +111,32 @@ def test_an_added_t_pose_makes_no_movement_but_a_fast_start_is_kept(saved):
 )
 def test_bad_files(saved, refusal, text, cause):
     assert cause in refusal(saved("take.bvh", text))
+
+
+def test_position_channels_that_hold_only_a_shift_keep_the_bone(saved):
+    text = ARM.replace(" 50 0 0 0\n", " 0 0 0 0\n").replace(" 60 90", " 1 90")
+    arm = read(saved("arm.bvh", text), units="cm").positions(["Left Arm.1"])
+    assert_allclose(arm[:, 0], [[0.5, 1, 0], [0, 1.51, 0]], atol=1e-12)
+
+
+def test_walking_away_from_a_fixed_root_does_not_change_the_unit(saved):
+    root = "ROOT Armature\n{\nOFFSET 0 0 0\nCHANNELS 0\nEnd Site { OFFSET 0 0 1 }\nJOINT Hips"
+    motion = np.zeros((3, 18))
+    motion[:, 0] = 2000
+    text = (
+        person(["ZXY"] * 5, motion, 100).replace("ROOT Hips", root).replace("MOTION", "}\nMOTION")
+    )
+    assert read(saved("far.bvh", text)).positions(["Hips"])[0, 0, 0] == pytest.approx(20)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("0 100 0 90", "0 100,0 0 90,0"),
+        lambda text: text.replace(" ", "\t").replace("\n", " \r\n\r\n"),
+        lambda text: text.replace("\n  ", " "),
+    ],
+    ids=["decimal commas", "tabs and blank lines", "several statements a line"],
+)
+def test_other_writers_layouts(saved, change):
+    assert_allclose(read(saved("a.bvh", change(ARM))).frames, read(saved("b.bvh", ARM)).frames)

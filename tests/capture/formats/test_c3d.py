@@ -1,4 +1,5 @@
 import struct
+from dataclasses import replace
 
 import ezc3d
 import numpy as np
@@ -101,3 +102,21 @@ def test_real_files_agree_with_ezc3d(shared_data):
         names = [name for name in ours.points if labels.count(name) == 1]
         expected = theirs["data"]["points"][:3, [labels.index(name) for name in names]].T / 1000
         assert_allclose(ours.positions(names), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize(("scale", "is_clear"), [(1000, True), (1, True), (100, False)])
+def test_a_unit_that_is_not_stated(tmp_path, saved, refusal, scale, is_clear):
+    recording = markers(4, 3)
+    write(replace(recording, frames=recording.frames * scale / 1000), tmp_path / "a.c3d")
+    path = saved("b.c3d", (tmp_path / "a.c3d").read_bytes().replace(b"UNITS", b"OTHER"))
+    if is_clear:
+        assert_allclose(read(path).frames, recording.frames, atol=1e-6)
+    else:
+        assert "--units" in refusal(path)
+
+
+@pytest.mark.parametrize(("shift", "up"), [((0, -3, 0), "z"), ((0, 0, -3), "y"), ((0, 0, 0), "y")])
+def test_a_stated_up_axis_must_keep_the_points_above_ground(tmp_path, shift, up):
+    recording = markers(4, 3)
+    write(replace(recording, frames=recording.frames + shift * 3, up="y"), tmp_path / "a.c3d")
+    assert read(tmp_path / "a.c3d").up == up

@@ -36,3 +36,18 @@ def test_degrees_with_no_flag_are_not_taken_for_radians(saved, refusal):
     text = MOT.replace("|", "\t")
     assert "--units deg" in refusal(saved("take.mot", text.replace("inDegrees=yes", "")))
     assert "endheader" in refusal(saved("take.mot", text[:30]))
+
+
+def test_a_simm_header_means_degrees_and_names_tell_turns_from_shifts(saved):
+    text = "name walk\ndatacolumns 4\nendheader\ntime hip_rot_z thorax_yTrans knee\n"
+    recording = read(saved("take.mot", text + "0 3 0.5 2\n0.01 3 0.5 2\n"))
+    assert_allclose(recording.frames[0], [np.radians(3), 0.5, np.radians(2)])
+
+
+def test_an_integrators_steps_make_no_holes(saved):
+    steps = np.geomspace(1e-5, 0.02, 400) * np.random.default_rng(0).uniform(0.5, 1.5, 400)
+    times = np.repeat(np.cumsum([0, *steps]), [2] + [1] * 400)
+    rows = "".join(f"{time:.8f}\t{np.sin(time):.8f}\n" for time in times)
+    recording = read(saved("states.sto", "inDegrees=no\nendheader\ntime\tknee\n" + rows))
+    assert recording.duration == pytest.approx(times[-1], abs=0.005)
+    assert_allclose(recording.frames[:, 0], np.sin(recording.times), atol=1e-3)

@@ -27,3 +27,21 @@ def test_each_layout(saved, layout):
 
 def test_another_kind_of_export_says_what_to_export(saved, refusal):
     assert "export 3D" in refusal(saved("take.tsv", "NO_OF_FRAMES\t1\nBODY_NAMES\tBox\n1\t2\n"))
+
+
+def test_an_external_trigger_leaves_the_rate_to_the_times(saved):
+    text = "FILE_VERSION|2.0.0\n" + HEADER.replace("60", "EXT") + LAYOUTS["no headings"]
+    assert read(saved("take.tsv", text.replace("|", "\t"))).rate == 60
+
+
+@pytest.mark.parametrize("timed", [True, False])
+def test_the_positions_of_6d_bodies(saved, timed):
+    headings, clock = ("Frame|Time|", "1|0|") if timed else ("", "")
+    body = "X|Y|Z|Roll|Pitch|Yaw|Residual|"
+    text = (
+        f"FREQUENCY|60\nDATA_INCLUDED|6D\nBODY_NAMES|Box|Lid\n{headings}Box {body}|Lid {body}\n"
+        f"{clock}100|200|300|9|9|9|0.5||400|500|600|9|9|9|0.5|\n"
+    )
+    recording = read(saved("take_6D.tsv", text.replace("|", "\t")))
+    assert recording.points == ("Box", "Lid")
+    assert_allclose(recording.frames, [[0.1, 0.2, 0.3, 0.4, 0.5, 0.6]])

@@ -206,3 +206,71 @@ def test_a_stream_stops_where_degrees_show():
     stream = TableStream(table(values=4 * TIMES[:, None], header="time,a").splitlines())
     with pytest.raises(InputError, match=r"standard input: line 100: .*--units deg"):
         list(stream)
+
+
+def test_times_rounded_until_they_repeat_need_the_rate(saved, refusal):
+    times = np.arange(600) / 120
+    kept, expected = np.delete(times, np.s_[300:320]), motion(times)
+    path = saved("take.csv", table(kept, places=2))
+    assert "--rate" in refusal(path)
+    frames = read(path, rate=120).frames
+    assert_array_equal(frames[:300], expected[:300])
+    assert np.isnan(frames[301:319]).all()
+    assert_array_equal(frames[-250:], expected[-250:])
+
+
+def test_a_row_written_twice_counts_once(saved):
+    times = np.sort([*TIMES, TIMES[0], TIMES[100]])
+    assert_array_equal(read(saved("take.csv", table(times))).frames, motion(TIMES))
+
+
+@pytest.mark.parametrize("rate", [None, 100])
+def test_a_row_for_each_marker_is_not_taken_for_a_faster_clock(saved, refusal, rate):
+    rows = "".join(f"{i / 100},hand,1\n{i / 100},foot,0\n" for i in range(200))
+    assert "repeats" in refusal(saved("take.csv", "time,name,z\n" + rows), rate=rate)
+
+
+def test_very_uneven_steps_are_bridged_but_a_long_hole_is_not(saved):
+    steps = np.random.default_rng(0).exponential(0.01, 600) + 0.001
+    steps[[0, 400]] = 0, 0.5
+    times = np.cumsum(steps)
+    recording = read(saved("take.csv", table(times, places=6)))
+    seen = ~np.isnan(recording.frames[:, 0])
+    assert (~seen).sum() / recording.rate == pytest.approx(0.5, abs=0.03)
+    assert_allclose(recording.frames[seen], motion(recording.times)[seen], atol=0.01)
+
+
+@pytest.mark.parametrize("names", ["x,y,z", "handX,handY,handZ", "X1,Y1,Z1", "x_tip,y_tip,z_tip"])
+def test_positions_under_other_names_are_not_taken_for_angles(saved, refusal, names):
+    path = saved("take.csv", f"time,{names}\n0,100,200,300\n0.1,100,200,300\n")
+    assert "--units mm" in refusal(path, units="deg")
+    assert_allclose(read(path, units="mm,deg").frames[0], [0.1, 0.2, 0.3])
+
+
+@pytest.mark.parametrize("name", ["knee_angle_{}", "LHipAngles_{}", "hipRot{}", "hip_{} (deg)"])
+def test_angles_about_three_axes_are_not_taken_for_a_point(saved, name):
+    header = ",".join(map(name.format, "XYZ"))
+    recording = read(saved("take.csv", f"time,{header}\n0,9,12,15\n0.1,9,12,15\n"), units="mm,deg")
+    assert recording.points == ()
+    assert_allclose(recording.frames[0], np.radians([9, 12, 15]))
+
+
+def test_a_marker_named_like_an_angle_reads_back(tmp_path):
+    write(Recording.from_points(np.ones((2, 1, 3)), 60, ["scapula_angle"]), tmp_path / "a.csv")
+    assert read(tmp_path / "a.csv").points == ("scapula_angle",)
+
+
+@pytest.mark.parametrize("unseen", [20, 100])
+def test_zeros_before_a_marker_first_shows_are_missing(saved, unseen):
+    values = motion(TIMES)
+    values[:unseen, 1:] = 0
+    text = table(values=values)
+    values[:unseen, 1:] = np.nan
+    assert_array_equal(read(saved("take.csv", text)).frames, values)
+    if unseen < 60:
+        assert_array_equal(list(TableStream(text.splitlines())), values)
+
+
+def test_degrees_in_the_first_second_stop_a_stream_before_its_first_frame():
+    with pytest.raises(InputError, match="--units deg"):
+        TableStream(table(values=20 * TIMES[:, None], header="time,a").splitlines())

@@ -3,7 +3,7 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose
 
-from kineme.capture import read
+from kineme.capture import Recording, read, write
 
 TRC = """PathFileType|4|(X/Y/Z)|take.trc
 DataRate|CameraRate|NumFrames|NumMarkers|Units|OrigDataRate
@@ -76,3 +76,25 @@ def test_a_last_row_may_leave_off_markers_as_earlier_rows_did(saved):
 )
 def test_bad_files(saved, refusal, text, cause):
     assert cause in refusal(saved("take.trc", text))
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Toe\tToe\tToe\tHeel\tHeel\tHeel", "Toe_X\tToe_Y\tToe_Z\tHeel_X\tHeel_Y\tHeel_Z", "Toe  Heel"],
+)
+def test_names_laid_out_in_other_ways_shift_no_column(saved, names):
+    recording = read(saved("take.trc", TRC.replace("Left toe\t\t\tHeel", names)))
+    assert recording.points == ("Toe", "Heel")
+    assert_allclose(recording.frames, FRAMES)
+
+
+def test_metres_that_the_header_calls_millimetres(tmp_path, saved, refusal):
+    body = np.linspace([0, 0, 0.05], [0.3, 0.2, 1.7], 12)
+    write(Recording.from_points([body / 1000] * 2, 100, list("abcdefghijkl")), tmp_path / "a.trc")
+    assert "--units" in refusal(tmp_path / "a.trc")
+    assert_allclose(read(tmp_path / "a.trc", units="m").frames[0], body.ravel())
+
+
+@pytest.mark.parametrize(("toe", "up"), [("200\t-300", "y"), ("-200\t300", "z"), ("2\t3", None)])
+def test_up_is_the_axis_that_keeps_the_markers_above_ground(saved, toe, up):
+    assert read(saved("take.trc", TRC.replace("200\t300", toe))).up == up

@@ -23,8 +23,9 @@ Frame,Sub Frame,X,Y,Z,X,Y,Z,X',Y',Z'
         DEVICES + TRAJECTORIES,
         "\ufeff" + TRAJECTORIES + DEVICES,
         TRAJECTORIES.replace(",", ";").replace(".", ","),
+        '"' + TRAJECTORIES.replace(",", '","').replace("\n", '","",""\n"') + '"',
     ],
-    ids=["devices first", "devices last", "semicolons"],
+    ids=["devices first", "devices last", "semicolons", "quotes"],
 )
 def test_the_markers_among_other_sections(saved, text):
     recording = read(saved("take.csv", text))
@@ -44,3 +45,10 @@ def test_the_old_layout_keeps_angles_apart_from_markers(saved):
 
 def test_no_trajectories_says_what_to_export(saved, refusal):
     assert "export ASCII with Trajectories" in refusal(saved("take.csv", DEVICES))
+
+
+def test_the_row_of_units_tells_an_angle_from_a_marker(saved):
+    text = TRAJECTORIES.replace("*60", "Knee").replace("mm,mm,mm,mm/s", "deg,deg,deg,mm/s")
+    recording = read(saved("take.csv", text))
+    assert recording.points == ("Anna:LASI",)
+    assert_allclose(recording.frames[1, 3:], np.radians([1, 2, 3]))
