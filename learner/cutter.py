@@ -6,7 +6,7 @@ import numpy as np
 
 from ..capture import Floats
 from .cut_settings import CutSettings
-from .edges import edges
+from .edges import edges, suddenness
 from .method import Cut
 from .pauses import NONE, REST, VALLEY, next_pause, stands_out
 from .scaffold import COMPLETE, UNFINISHED, UNKNOWN, verdict
@@ -88,7 +88,11 @@ class Cutter:
         start, end = (track.first + round(row * 64) / 64 for row in (start, end))
         start = max(start, self._last_end)
         self._begin = max(round(end), track.first + stop)
-        if min(end - start, last - first) < FEWEST_FRAMES or self._is_fidget(length):
+        if min(end - start, last - first) < FEWEST_FRAMES:
+            return
+        if suddenness(track.path, first, last) > settings.glitch_share:
+            return
+        if self._is_fidget(length) and self._verdict(first, last, now)[0] != COMPLETE:
             return
         self._last_end = end
         yield Cut(start, end, track.known_at(now), track.frames(first, last), track.first + first)

@@ -1,10 +1,11 @@
-"""Places a movement's start and end, between frames."""
+"""Places a movement's start and end between frames, and tells it from a glitch."""
 
 import numpy as np
 from numba import njit
 
 from ..capture import Floats
 from .cut_settings import CutSettings
+from .track import apart
 
 HEADING_MEMORY = 0.85
 
@@ -60,3 +61,12 @@ def edges(
         whole_to,
         speed[first : last + 1].sum(),
     )
+
+
+@njit(cache=True)
+def suddenness(path: Floats, first: int, last: int) -> float:
+    """The longest step between two frames, as a share of the farthest that the piece gets."""
+    step = reach = 0.0
+    for t in range(first + 1, last + 1):
+        step, reach = max(step, apart(path, t, t - 1)), max(reach, apart(path, t, first))
+    return step / reach if reach > 0 else 1.0

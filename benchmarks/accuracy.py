@@ -1,0 +1,166 @@
+"""The default learner's accuracy, with and without scaffolding, beside an offline, tuned peer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from common import DATA, table
+from repertoires import session
+from ruptures_peer import tuned_peer
+
+from kineme.capture import Recording, Span, read, read_spans
+from kineme.learner import Learner, Library, Segment
+from kineme.learner.generation import stretched
+from kineme.pipeline import synth
+from kineme.pipeline.metrics import score_primitives, score_repetitions
+from kineme.robots import retarget
+
+Run = Sequence[tuple[Recording, list[Span]]]
+"""The recordings that one library is learnt from, each with its truth."""
+
+SEEDS = range(200, 210)
+"""Of generated streams. No setting was chosen on these."""
+
+
+@dataclass(frozen=True)
+class Result:
+    library: Library
+    settled: list[tuple[list[Span], list[Span]]]
+    """Each recording's true and found spans."""
+    live: list[list[Segment]]
+
+
+def learn(run: Run, library: Library | None = None, **options: bool) -> Result:
+    library = library or Library()
+    learners, live = [], []
+    for recording, _ in run:
+        learners.append(Learner(recording.channels, recording.rate, library=library, **options))
+        live.append(learners[-1].update(recording.frames) + learners[-1].finish())
+    pairs = zip(run, learners, strict=True)
+    return Result(library, [(truth, learner.spans()) for (_, truth), learner in pairs], live)
+
+
+def files(pattern: str, prepare: Callable[[Recording], Recording] = lambda same: same) -> Run:
+    paths = sorted(path for path in DATA.glob(pattern) if len(path.suffixes) == 1)
+    return [(prepare(read(path)), truth_of(path)) for path in paths]
+
+
+def truth_of(path: Path) -> list[Span]:
+    return read_spans(path.with_suffix(".truth.csv"))
+
+
+def at_rate(recording: Recording, rate: float) -> Recording:
+    count = round(recording.times[-1] * rate) + 1
+    return replace(recording, frames=stretched(recording.frames, count), rate=rate)
+
+
+def noisier(recording: Recording) -> Recording:
+    noise = np.random.default_rng(0).normal(0, 0.02, recording.frames.shape)
+    return replace(recording, frames=recording.frames + noise)
+
+
+def synthesized(**faults: float) -> list[Run]:
+    takes = (synth("exercise", seed=seed, **faults)[0] for seed in SEEDS[:4])
+    return [[(retarget(take.markers), list(take.truth))] for take in takes]
+
+
+def primitive_sets() -> Iterator[tuple[str, list[Run], bool]]:
+    """Each row's name, its runs, and whether the peer is run on it."""
+    paper, random = files("exercise/paper_*.csv"), files("exercise/random_*.csv")
+    yield "exercise/paper_*", [[each] for each in paper], True
+    for rate in (60, 120):
+        runs = [[(at_rate(recording, rate), truth)] for recording, truth in paper]
+        yield f"the same, interpolated to {rate} Hz", runs, False
+    yield "exercise/random_*", [[each] for each in random], True
+    yield "the same, with 0.02 rad more noise", [[(noisier(r), t)] for r, t in random], False
+    yield "pick_place", [files("pick_place/*.tsv")], True
+    yield "synth exercise, through markers and IK", synthesized(), False
+    faulty = synthesized(noise=5, occlusion=0.1, mislabel=0.02)
+    yield "the same: 5 mm noise, 10 % occluded, 2 % swapped", faulty, False
+    yield "generated repertoires", [[session(seed)] for seed in SEEDS], False
+    yield "the same at 120 Hz", [[session(seed, rate=120)] for seed in SEEDS], False
+    halting = [[session(seed, hesitation=0.2)] for seed in SEEDS]
+    yield "the same, with a halt in one move of five", halting, False
+
+
+def mean_figures(results: Sequence[Result]) -> str:
+    figures = [score_primitives(result.settled) for result in results]
+    return joined(figures)
+
+
+def joined(figures: Sequence[dict[str, float]]) -> str:
+    names = ("labelled_f1", "edge_recall", "edge_precision")
+    return " / ".join(f"{np.mean([each[name] for each in figures]):.3f}" for name in names)
+
+
+def live_row(name: str, results: Sequence[Result]) -> list[object]:
+    scores, delays = [], []
+    for result in results:
+        spans = [[Span(s.start, s.end, s.label or "") for s in live] for live in result.live]
+        pairs = [(truth, found) for (truth, _), found in zip(result.settled, spans, strict=True)]
+        scores.append(score_primitives(pairs)["labelled_f1"])
+        delays += [segment.at - segment.end for live in result.live for segment in live]
+    return [name, np.mean(scores), *np.percentile(delays, [50, 95])]
+
+
+def transfer(teacher: Result, run: Run) -> tuple[float, float]:
+    """The share of repetitions in which any, and most, primitives are of the right exercise."""
+    exercises = defaultdict(Counter)
+    for truth, found in teacher.settled:
+        for span in found:
+            exercises[span.label][truth[0].label] += 1
+    verdicts = []
+    for truth, found in learn(run, teacher.library, frozen=True).settled:
+        for repetition in truth:
+            inside = [
+                s for s in found if repetition.start <= (s.start + s.end) / 2 < repetition.end
+            ]
+            named = [exercises[span.label].most_common(1)[0][0] for span in inside if span.label]
+            right = named.count(repetition.label)
+            verdicts.append((right > 0, 2 * right > len(named)))
+    return tuple(np.mean(verdicts, axis=0))
+
+
+def main() -> None:
+    live = []
+
+    def primitive_rows() -> Iterator[list[object]]:
+        for name, runs, with_peer in primitive_sets():
+            results = [learn(run) for run in runs]
+            live.append(live_row(name, results))
+            bare = [learn(run, scaffold=False) for run in runs]
+            peer = [tuned_peer(run, score_primitives, "labelled_f1") for run in runs if with_peer]
+            yield [name, mean_figures(results), mean_figures(bare), joined(peer) if peer else ""]
+
+    title = "Primitives: labelled F1 / edge recall / edge precision, mean over runs"
+    table(title, ["data", "kineme", "without scaffolding", "ruptures, tuned"], primitive_rows())
+
+    people = [files(f"repetitions/person{k}/*.c3d", retarget) for k in (1, 2)]
+    taught = [learn(run) for run in people]
+    live.append(["repetitions", "", *live_row("", taught)[2:]])
+    table(
+        "Repetitions: share spelt consistently",
+        ["person", "kineme", "without scaffolding", "ruptures, tuned"],
+        (
+            [
+                k + 1,
+                score_repetitions(taught[k].settled)["consistent"],
+                score_repetitions(learn(run, scaffold=False).settled)["consistent"],
+                tuned_peer(run, score_repetitions, "consistent", labels_per_true=2)["consistent"],
+            ]
+            for k, run in enumerate(people)
+        ),
+    )
+    table(
+        "A frozen library on the other person: repetitions with primitives of the right exercise",
+        ["learnt from", "at least one", "most"],
+        ([f"person {k + 1}", *transfer(taught[k], people[1 - k])] for k in (0, 1)),
+    )
+    header = ["data", "labelled F1 of the names as emitted", "median delay (s)", "95 % delay (s)"]
+    table("Live", header, live)
+
+
+if __name__ == "__main__":
+    main()
