@@ -14,16 +14,35 @@ TOLERANCE_M = 0.04
 """A distance that is off by this much counts as broken."""
 REACH_M = 0.4
 """A marker is not mistaken for one that is further away than this."""
-LEAST_GAIN = 0.7
+LEAST_GAIN = 0.5
 """Labels are mostly right: an exchange must lower the cost by this much."""
 UNSEEN_COST = 0.3
-JUMP_WEIGHT = 0.8
-"""Under 1: a jump decides between labels that fit equally, but never outweighs a broken pair."""
+JUMP_WEIGHT = 0.65
+"""A jump decides between labels that fit equally, but two do not outweigh two broken pairs."""
 
 
 @njit(cache=True, inline="always")
 def _apart(a: Floats, b: Floats) -> float:
     return length(minus(load(a), load(b)))
+
+
+def opening_lengths(pairs: Ints, mirrors: Ints, opening: Floats, step_s: float) -> Floats:
+    """(pairs, 2): the `vote` on each pair's distance that `opening` (frames, points, 3) gives.
+
+    The two sides vote together, so one that is mislabelled for most of the time is outvoted.
+    """
+    distances = np.linalg.norm(opening[:, pairs[:, 0]] - opening[:, pairs[:, 1]], axis=2).T
+    readings = [row[np.isfinite(row)] for row in distances]
+    lengths = np.zeros((len(pairs), 2))
+    for pair, own in enumerate(readings):
+        if len(own):
+            both = own if mirrors[pair] == pair else np.concatenate([own, readings[mirrors[pair]]])
+            typical = np.sort(both)[len(both) // 2]
+            agreed = own[np.abs(own - typical) < TOLERANCE_M]
+            support = np.count_nonzero(np.abs(both - typical) < TOLERANCE_M)
+            # A side that never agrees is just marked differently.
+            lengths[pair] = (agreed.mean(), support * step_s) if len(agreed) else (own[0], step_s)
+    return lengths
 
 
 @njit(cache=True)

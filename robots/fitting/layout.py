@@ -38,6 +38,8 @@ class Layout:
     """(segments,): how many of them are on the segment. A thigh also hangs from the waist."""
     pairs: Ints
     """(pairs, 2): points that keep their distance."""
+    mirrors: Ints
+    """(pairs,): the same pair on the other side, or else the pair itself."""
 
     def sites(self, positions: Floats) -> Floats:
         """(frames, 2, 10, 3) from (frames, points, 3). NaN where a point is missing."""
@@ -103,6 +105,22 @@ def _drop_false_toes(landmarks: Chains, opening: Recording) -> None:
                 landmarks.pop(f"{side}_toe", None)
 
 
+def _mirrors(landmarks: Chains, points: tuple[str, ...], pairs: list[tuple[int, int]]) -> Ints:
+    twin = {}
+    for name, group in landmarks.items():
+        other = landmarks.get(name.replace(*SIDES), ())
+        # The markers between the joints are placed unevenly on purpose.
+        if name.startswith(SIDES[0]) and "_on_" not in name and len(group) == len(other) == 1:
+            left, right = points.index(group[0]), points.index(other[0])
+            twin[left], twin[right] = right, left
+    number = {frozenset(pair): index for index, pair in enumerate(pairs)}
+    found = (
+        number.get(frozenset(twin.get(end, -1) for end in pair), own)
+        for own, pair in enumerate(pairs)
+    )
+    return np.fromiter(found, dtype=np.int64)
+
+
 def lay_out(naming: Naming, opening: Recording) -> Layout:
     named = [*naming.landmarks.values(), *naming.chains.values(), *naming.tree.values()]
     opening = opening.select(
@@ -124,4 +142,5 @@ def lay_out(naming: Naming, opening: Recording) -> Layout:
     for row, group in zip(segments, hung, strict=True):
         row[: len(group)] = group
     counts = np.array([len(group) for group in rigid], dtype=np.int64)
-    return Layout(points, shares, kinds, segments, counts, np.array(pairs, dtype=np.int64))
+    mirrors = _mirrors(landmarks, points, pairs)
+    return Layout(points, shares, kinds, segments, counts, np.array(pairs, dtype=np.int64), mirrors)

@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 
 from pydantic import RootModel
 
-from ...capture import InputError, read_yaml
+from ...capture import InputError, PathLike, read_yaml
 from ..model import SIDES, read_table
 from .rigs import LIMB_JOINTS, Chains, tree_limbs
 
-BodyMap = str | Path | Mapping[str, str | Sequence[str]]
+BodyMap = PathLike | Mapping[str, str | Sequence[str]]
 """A YAML file, or its content: for each landmark, a point or some points to average."""
 
 _FEWEST_POINTS = 12
@@ -120,7 +119,7 @@ def _name_one(points: Sequence[str], prefix: str, given: Chains) -> Naming:
 def read_map(mapping: BodyMap | None, points: Sequence[str]) -> Chains:
     """A user's map, checked against the landmarks and the recording's points."""
     source = "the map"
-    if isinstance(mapping, str | Path):
+    if mapping is not None and not isinstance(mapping, Mapping):
         source, mapping = str(mapping), read_yaml(mapping, _MapFile).root
     roles = list(read_table("names")["markers"])
     valid = {plain(f"{side}_{role}"): f"{side}_{role}" for side in SIDES for role in roles}

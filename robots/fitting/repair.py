@@ -8,7 +8,7 @@ from numba import njit
 
 from ...capture import Floats
 from ..model import Ints
-from .labels import TOLERANCE_M, relabel, vote_on_lengths
+from .labels import TOLERANCE_M, opening_lengths, relabel, vote_on_lengths
 from .layout import Layout
 from .vectors import (
     ZERO,
@@ -24,6 +24,7 @@ from .vectors import (
     turned,
     unit,
 )
+from .voting import LONGEST_LEAD_S
 
 FEWEST_SEEN = 0.3
 """With a smaller share of the body's points than this, a frame is missing."""
@@ -183,18 +184,16 @@ def start_tracks(layout: Layout, opening: Floats, step_s: float) -> Tracks:
     """Tracks at the first frame of `opening` (frames, points, 3), knowing all of it."""
     first_seen = np.isfinite(opening).all(axis=2).argmax(axis=0)
     points = opening[first_seen, np.arange(len(layout.points))]
-    lengths = np.zeros((len(layout.pairs), 2))
-    for seen in opening:
-        vote_on_lengths(layout.pairs, seen, lengths, step_s)
+    lengths = opening_lengths(layout.pairs, layout.mirrors, opening, step_s)
     tracks = Tracks(
         layout.segments,
         layout.rigid,
         layout.pairs,
-        lengths.copy(),
+        lengths + np.array([0.0, LONGEST_LEAD_S]),
         points,
         np.zeros_like(points),
         points[layout.segments],
     )
-    # There and back again places the markers that are hidden at the start.
+    # There and back again, with the lengths held, places the markers that are hidden at the start.
     repair(tracks, np.concatenate([opening, opening[::-1]]), step_s)
     return tracks._replace(lengths=lengths, steps=np.zeros_like(points))

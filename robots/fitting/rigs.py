@@ -10,7 +10,7 @@ from ..model import SIDES
 Chains = dict[str, tuple[str, ...]]
 
 LIMB_JOINTS = {"leg": ("hip", "knee", "ankle"), "arm": ("shoulder", "elbow", "wrist")}
-_ARM_BONES_IN_LEGS = np.array([0.35, 0.3])
+_ARM_BONES_IN_LEGS = np.array([0.35, 0.27])
 _HAND_IN_LEGS = 0.12
 
 
@@ -74,7 +74,7 @@ def limb_joints(limb: str, chain: tuple[str, ...], opening: Recording, leg: floa
     else:
         # Collar bone and upper arm can have that proportion too, but no hand follows them.
         overlong = np.maximum(np.append(bones[1:, 1], 0) - leg * _HAND_IN_LEGS, 0)
-        first = (np.abs(bones - leg * _ARM_BONES_IN_LEGS).sum(axis=1) + overlong).argmin()
+        first = (np.abs(bones - leg * _ARM_BONES_IN_LEGS).sum(axis=1) + 2 * overlong).argmin()
         joints = LIMB_JOINTS[limb]
     return {joint: (point,) for joint, point in zip(joints, chain[first:], strict=False)}
 

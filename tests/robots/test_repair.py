@@ -39,6 +39,10 @@ def test_a_swap_through_the_whole_opening_stretch_is_unlearnt(markers):
     assert errors(faulty, long)[420:].max() < 0.05
 
 
+def test_the_other_side_outvotes_a_swap_through_most_of_the_opening_stretch(markers):
+    assert errors(spoilt(markers, slice(0, 100), swapped=("LHEE", "LTOE")), markers).max() < 0.1
+
+
 def test_a_toe_that_shows_late_is_still_used(markers):
     assert errors(spoilt(markers, slice(0, 150), hidden=["RTOE"]), markers)[160:].max() < 0.05
 
