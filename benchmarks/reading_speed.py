@@ -1,4 +1,4 @@
-"""How fast files are read: in each format, beside pybvh and ezc3d, and at ten times the usual size."""
+"""How fast each format is read: beside pybvh and ezc3d, and at ten times the usual size."""
 
 import re
 import tracemalloc

@@ -18,7 +18,7 @@ UNITS = METRES | RADIANS | SECONDS
 PLAUSIBLE = {LENGTH: 20.0, ANGLE: TURN + 0.2}
 """Larger values, with no unit stated, are not believed to be metres or radians."""
 UNBOUNDED = ("base_x", "base_y", "base_yaw")
-"""A robot may walk and turn without end. Its other coordinates show the units."""
+"""A robot may walk and turn without end. The rest of its base pose shows the units."""
 
 _CLOCKS = {
     TIME: r"t|time|times|time[ _]?stamp|sec(ond)?s",
@@ -38,12 +38,12 @@ class Column:
     name: str
     kind: str
     unit: str | None = None
+    is_bounded: bool = True
 
     @property
     def limit(self) -> float:
         """The largest size of value that is taken as it stands."""
-        trusted = self.unit or self.name in UNBOUNDED
-        return np.inf if trusted else PLAUSIBLE.get(self.kind, np.inf)
+        return PLAUSIBLE.get(self.kind, np.inf) if self.is_bounded and not self.unit else np.inf
 
 
 def parse_heading(heading: str) -> Column:
@@ -51,7 +51,7 @@ def parse_heading(heading: str) -> Column:
     name, unit = heading.strip(), None
     match = re.fullmatch(r"(.+?)(?: ?[(\[]([^()\[\]]+)[)\]]|_(deg|rad|mm|cm|ms))", name, re.I)
     if not match:
-        match = re.fullmatch(r"(time)[_/ ](s|sec|seconds|us|ns)()", name, re.I)
+        match = re.fullmatch(r"(time(?:[ _]?stamp)?)[_/ ](s|sec|seconds|us|ns)()", name, re.I)
     if match:
         name, unit = match[1].strip(), unit_symbol(match[2] or match[3])
         if unit not in UNITS:
@@ -76,6 +76,8 @@ def is_rotation(name: str) -> bool:
 def parse_headings(headings: Sequence[str]) -> list[Column]:
     """The columns. Three such as x, y, z or handX, handY, handZ are lengths, not angles."""
     columns = [parse_heading(heading) for heading in headings]
+    if set(BASE_CHANNELS) <= {column.name for column in columns}:
+        columns = [replace(c, is_bounded=c.name not in UNBOUNDED) for c in columns]
     axes: dict[str, dict[str, int]] = defaultdict(dict)
     for index, column in enumerate(columns):
         is_open = column.kind == ANGLE and not column.unit and not is_rotation(column.name)
@@ -115,7 +117,7 @@ def as_channels(columns: Sequence[Column], options: Options) -> list[Column]:
         names |= {i: stem + suffix for i, stem in zip(indices, distinct, strict=True)}
     given = {LENGTH: options.length, ANGLE: options.angle}
     return [
-        Column(names[index], column.kind, column.unit or given.get(column.kind))
+        replace(column, name=names[index], unit=column.unit or given.get(column.kind))
         for index, column in enumerate(columns)
     ]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..columns import ANGLE, FRAME, LENGTH, TIME, parse_heading, parse_headings, with_unit
+from ..columns import ANGLE, FRAME, LENGTH, TIME, Column, parse_heading, parse_headings, with_unit
 from ..errors import InputError, naming
 from ..options import Options, unit_symbol
 from ..recording import Floats, Recording
@@ -48,13 +48,13 @@ def read(lines: Iterable[str], options: Options) -> Recording:
 def write(recording: Recording, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         sizes = np.fmax.reduce(np.abs(recording.frames), axis=0, initial=0.0)
-        row_writer(file)(["time", *map(_heading, recording.channels, sizes)])
+        columns = parse_headings(recording.channels)
+        row_writer(file)(["time", *map(_heading, recording.channels, columns, sizes)])
         file.writelines(number_lines([recording.times, recording.frames], ","))
 
 
-def _heading(channel: str, size: float) -> str:
+def _heading(channel: str, column: Column, size: float) -> str:
     """The name, with the unit where reading would otherwise doubt or convert the values."""
-    column = parse_heading(channel)
     is_length = column.kind == LENGTH or channel.endswith(("_x", "_y", "_z"))
     if size > column.limit or column.unit or (is_length and column.kind != LENGTH):
         return f"{channel} ({'m' if is_length else 'rad'})"

@@ -274,3 +274,15 @@ def test_zeros_before_a_marker_first_shows_are_missing(saved, unseen):
 def test_degrees_in_the_first_second_stop_a_stream_before_its_first_frame():
     with pytest.raises(InputError, match="--units deg"):
         TableStream(table(values=20 * TIMES[:, None], header="time,a").splitlines())
+
+
+def test_a_base_with_no_height_to_show_its_units_is_checked(saved, refusal):
+    text = "time,base_x,base_y,base_yaw\n0,900,0,90\n0.1,900,0,90\n"
+    assert "--units mm" in refusal(saved("take.csv", text))
+
+
+def test_timestamps_in_nanoseconds(saved):
+    rows = "".join(f"{17 * 10**17 + i * 10**7},{i / 100}\n" for i in range(200))
+    recording = read(saved("take.csv", "timestamp_ns,a\n" + rows))
+    assert recording.rate == 100
+    assert_array_equal(recording.frames[:, 0], np.arange(200) / 100)
