@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
-from scipy.ndimage import gaussian_filter1d, minimum_filter1d
+from scipy.ndimage import gaussian_filter1d
 
 from ...capture import BASE_CHANNELS, Floats, Recording
-from ...robots import COORDINATES, JOINTS, forward_kinematics
+from ...robots import COORDINATES, HUMANOID, JOINTS, forward_kinematics
 from ..failure import Failure
 from ..poses import PLACEMENT, moved
 from .balance import Balanced, balance, settled, support_of
 from .blending import WEIGHT_SHIFT_S
-from .body import foot_poses, sole_heights
+from .body import LEGS, foot_poses, sole_heights
 from .grounding import grounded
 from .motion import RATE, Motion, frames_in, joined, resampled
 
@@ -32,7 +32,7 @@ UNSUPPORTED_M = 0.14
 """A person who rests their weight this far from the middle of their feet is sitting or leaning."""
 UNKNOWN_LEAN_M = 0.1
 """Without a learnt base the lean is guessed from the ankles, and may be this far off."""
-UNSUPPORTED_S = 0.25
+STILL_RAD_S = 0.3
 AIRBORNE_M = 0.1
 
 
@@ -80,11 +80,13 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
     """
     name = " + ".join(name for name, _ in trajectories)
     has_base = all(_has_base(trajectory) for _, trajectory in trajectories)
+    if any(_jumps(trajectory) for _, trajectory in trajectories):
+        raise Failure("refused", f"{name} cannot be done: both feet leave the floor")
     objection = None
     for slowdown in SLOWDOWNS:
         coordinates, passages = _chained(trajectories, has_base, slowdown)
         motion = grounded(coordinates, has_base)
-        if slowdown == 1 and (objection := _needs_support(coordinates, motion, has_base)):
+        if slowdown == 1 and (objection := _needs_support(motion, has_base)):
             break
         lead_in = settled(motion.first).held(LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
@@ -95,9 +97,27 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
     raise Failure("refused", f"{name} cannot be done: {objection}")
 
 
+def _base_of(trajectory: Recording) -> Floats | None:
+    if not set(BASE_CHANNELS) <= set(trajectory.channels):
+        return None
+    base = trajectory.select(BASE_CHANNELS).frames
+    return base if np.isfinite(base).all() else None
+
+
 def _has_base(trajectory: Recording) -> bool:
-    present = set(BASE_CHANNELS) <= set(trajectory.channels)
-    return present and bool(np.isfinite(trajectory.select(BASE_CHANNELS).frames).all())
+    """Whether its base was observed. One that `ground_base` guessed from the joints never turns.
+
+    A guessed base follows every error of the ankles, so it says nothing about the contacts.
+    """
+    base = _base_of(trajectory)
+    return base is not None and bool(np.ptp(base[:, 5]) > 1e-9)
+
+
+def _jumps(trajectory: Recording) -> bool:
+    if _base_of(trajectory) is None:
+        return False
+    soles = sole_heights(foot_poses(trajectory.select(COORDINATES).frames))
+    return bool(soles.min(axis=1).max() > AIRBORNE_M)
 
 
 def _chained(
@@ -118,7 +138,17 @@ def _chained(
         pieces.append(frames)
     pieces.append(np.tile(pieces[-1][-1], (frames_in(RUN_IN_S), 1)))
     smooth = gaussian_filter1d(np.concatenate(pieces), SMOOTHING_S * RATE, axis=0, mode="nearest")
-    return smooth, tuple(passages)
+    return _within_limits(smooth), tuple(passages)
+
+
+def _within_limits(coordinates: Floats) -> Floats:
+    """A joint that goes past its limit, as an overstretched knee does, is shifted half way back.
+
+    Clipping alone would cost it range, and shifting alone would put all of its path off.
+    """
+    under = np.maximum(HUMANOID.lower - coordinates.min(axis=0), 0)
+    over = np.maximum(coordinates.max(axis=0) - HUMANOID.upper, 0)
+    return (coordinates + (under - over) / 2).clip(HUMANOID.lower, HUMANOID.upper)
 
 
 def _bridge(before: Floats, after: Floats) -> Floats:
@@ -127,16 +157,15 @@ def _bridge(before: Floats, after: Floats) -> Floats:
     return CubicHermiteSpline([0, count], [before[-1], after[0]], speeds)(np.arange(1, count))
 
 
-def _needs_support(coordinates: Floats, motion: Motion, has_base: bool) -> str | None:
-    """Why the feet alone could never carry this motion, if that is so."""
-    if has_base and sole_heights(foot_poses(coordinates)).min(axis=1).max() > AIRBORNE_M:
-        return "both feet leave the floor"
+def _needs_support(motion: Motion, has_base: bool) -> str | None:
+    """Why the feet alone could not carry a posture that this motion rests in, if that is so."""
     centres = forward_kinematics(motion.coordinates).centre_of_mass()[:, :2]
-    off = np.where(motion.planted.all(axis=1), support_of(motion).distance(centres), 0)
-    lasting = minimum_filter1d(off, frames_in(UNSUPPORTED_S), mode="nearest").max()
-    if lasting > UNSUPPORTED_M + (0 if has_base else UNKNOWN_LEAN_M):
+    still = abs(np.gradient(motion.coordinates[:, LEGS], axis=0)).max(axis=1) * RATE < STILL_RAD_S
+    resting = still & motion.planted.all(axis=1)
+    off = support_of(motion).distance(centres)[resting].max(initial=0)
+    if off > UNSUPPORTED_M + (0 if has_base else UNKNOWN_LEAN_M):
         return (
-            f"it rests its weight {100 * lasting:.0f} cm from the middle of its feet, "
+            f"it rests its weight {100 * off:.0f} cm from the middle of its feet, "
             "which needs a seat or something to lean on"
         )
     return None

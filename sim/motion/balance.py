@@ -51,7 +51,7 @@ def _weights(height: float, lean: float, legs: float, arms: float) -> Floats:
     return weights
 
 
-KEEP_JOINTS = _weights(height=0, lean=1, legs=1, arms=3)
+KEEP_JOINTS = _weights(height=0, lean=0.5, legs=1, arms=3)
 """What matters in a learnt motion: its joint angles."""
 KEEP_TRUNK = _weights(height=10, lean=5, legs=0.2, arms=10)
 """What matters in walking: a level trunk."""

@@ -4,17 +4,20 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
+from ...robots import ANKLE_HEIGHT_M, forward_kinematics
+from ..poses import PLACEMENT, seen_from
 from .body import columns, foot_poses, sole_heights
 from .motion import RATE, Flags, frames_in, runs
 
 OFF_GROUND_M = 0.04
-"""Fitted feet are a few centimetres off: a sole lower than this may still be carrying weight."""
+"""Fitted feet are a few centimetres off: one lower than this may still be carrying weight."""
 CLEARLY_UP_M = 0.06
-UNLIKE_LEGS_RAD = 0.6
-"""A raised leg bends unlike the other. In a squat, far less than this seems to lift a foot."""
+UNLIKE_LEGS_RAD = 0.5
+"""A raised leg bends unlike the other. The deeper a squat, the more its legs may differ."""
 STRIDE_M = 0.15
-"""A foot that moves this far from the other one has stepped, however low it stays."""
-SKIMMING_M = 0.015
+"""A foot that moves this far, over the floor and from the other, has stepped, however low."""
+STAGGERED_M = (0.2, 0.4)
+"""Between these distances behind the other foot, a heel becomes free to lift."""
 MOVING_M_S = 0.12
 LIFT_AS_SPEED_HZ = 10.0
 """The foot that swings is the faster or the higher one: this weighs height against speed."""
@@ -22,34 +25,51 @@ DOUBLE_SUPPORT_S = 0.13
 SHORTEST_SWING_S = 0.12
 
 
-def lifts(feet: Floats) -> Floats:
-    """How far each sole is above the lower of the two, (frames, 2)."""
-    heights = sole_heights(feet)
-    return heights - heights.min(axis=1, keepdims=True)
+def rearness(feet: Floats) -> Floats:
+    """From 0 to 1 (frames, 2): whether each foot is far enough behind to stand on its toes."""
+    placements = feet[..., PLACEMENT]
+    behind = seen_from(placements, placements[:, ::-1])[..., 0]
+    return np.interp(behind, STAGGERED_M, (0, 1))
 
 
-def infer_planted(coordinates: Floats) -> Flags:
+def infer_planted(coordinates: Floats, has_base: bool) -> Flags:
     """The contact schedule (frames, 2) of coordinates (frames, 26). One foot is always down."""
-    feet = foot_poses(coordinates)
+    links, feet = forward_kinematics(coordinates), foot_poses(coordinates)
+    ankles = np.stack([links.position("left_foot"), links.position("right_foot")], axis=1)
+    # An ankle tells more than the sole, whose toes hang down from a raised leg.
+    rear = rearness(feet)
+    heights = (1 - rear) * (ankles[..., 2] - ANKLE_HEIGHT_M) + rear * sole_heights(feet)
+    lift = heights - heights.min(axis=1, keepdims=True)
     left, right = np.split(coordinates[:, columns("hip_roll", "hip_pitch", "knee")], 2, axis=1)
-    unlike = abs(left - right * [-1, 1, 1]).max(axis=1) > UNLIKE_LEGS_RAD
-    lift = lifts(feet)
-    velocity = np.gradient(gaussian_filter1d(feet[..., :3], 2, axis=0, mode="nearest"), axis=0)
-    parting = np.linalg.norm(velocity[:, 0] - velocity[:, 1], axis=1) * RATE > MOVING_M_S
-    livelier = np.argmax(np.linalg.norm(velocity, axis=2) * RATE + LIFT_AS_SPEED_HZ * lift, axis=1)
-    apart = feet[:, 0, :2] - feet[:, 1, :2]
+    crouch = np.minimum(left[:, 2], right[:, 2])
+    unlike = abs(left - right * [-1, 1, 1]).max(axis=1) > UNLIKE_LEGS_RAD + crouch / 2
+    raised = unlike[:, None] & (lift > CLEARLY_UP_M)
     planted = np.ones((len(feet), 2), dtype=bool)
-    for foot in range(2):
-        for swing in runs((livelier == foot) & (parting | (lift[:, foot] > OFF_GROUND_M))):
-            stride = np.linalg.norm(apart[swing] - apart[swing.start], axis=1).max()
-            # Seen from a base that is held still, both feet travel far in a squat, and unevenly.
-            other_travel = np.linalg.norm(np.ptp(feet[swing, 1 - foot, :3], axis=0))
-            raised = unlike[swing] & (lift[swing, foot] > CLEARLY_UP_M)
-            alone = lift[swing, foot].max() > SKIMMING_M or other_travel < stride / 4
-            if raised.any() or (stride > max(STRIDE_M, other_travel) and alone):
-                planted[swing, foot] = False
+    for foot, swing in _stirrings(feet[..., :3], lift):
+        if raised[swing, foot].any() or (has_base and _strides(feet[swing, :, :2], foot)):
+            planted[swing, foot] = False
     planted[[0, -1]] |= lift[[0, -1]] < OFF_GROUND_M
     return _with_double_support(planted)
+
+
+def _stirrings(toes: Floats, lift: Floats) -> list[tuple[int, slice]]:
+    """The stretches in which a foot is the livelier of the two, and not at rest on the floor."""
+    velocity = np.gradient(gaussian_filter1d(toes, 2, axis=0, mode="nearest"), axis=0) * RATE
+    parting = np.linalg.norm(velocity[:, 0] - velocity[:, 1], axis=1) > MOVING_M_S
+    livelier = np.argmax(np.linalg.norm(velocity, axis=2) + LIFT_AS_SPEED_HZ * lift, axis=1)
+    stirs = (livelier[:, None] == [0, 1]) & (parting[:, None] | (lift > OFF_GROUND_M))
+    for foot in range(2):
+        for pause in runs(~stirs[:, foot]):
+            inside = pause.start > 0 and pause.stop < len(stirs)
+            brief = pause.stop - pause.start < frames_in(SHORTEST_SWING_S)
+            stirs[pause, foot] = inside and brief and not stirs[pause, 1 - foot].any()
+    return [(foot, stretch) for foot in range(2) for stretch in runs(stirs[:, foot])]
+
+
+def _strides(toes: Floats, foot: int) -> bool:
+    travel = toes - toes[0]
+    own, relative = travel[:, foot], travel[:, foot] - travel[:, 1 - foot]
+    return bool(np.linalg.norm([own, relative], axis=2).max(axis=1).min() > STRIDE_M)
 
 
 def _with_double_support(planted: Flags) -> Flags:

@@ -6,7 +6,7 @@ from scipy.ndimage import gaussian_filter1d
 from ...capture import Floats
 from ..poses import PLACEMENT, moved, placed, seen_from
 from .body import FOOT_GAP_M, SOLE_LENGTH_M, foot_poses, sole_heights
-from .contacts import infer_planted, shares
+from .contacts import infer_planted, rearness, shares
 from .motion import SIDES, Flags, Motion, eased, frames_in, runs
 
 CLEARANCE_M = 0.025
@@ -16,8 +16,6 @@ SAME_PLACE_M = 0.06
 LONGEST_STEP_M = 0.76
 """Forwards or back: further than this, a foot that stays flat cannot push off or land."""
 HEEL_PLAY_RAD = 0.2
-STAGGERED_M = (0.2, 0.4)
-"""Between these distances behind the other foot, a heel becomes free to lift."""
 
 
 def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = None) -> Motion:
@@ -27,10 +25,11 @@ def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = No
     """
     coordinates = coordinates.copy()
     wished = foot_poses(coordinates)
-    planted = infer_planted(coordinates)
+    planted = infer_planted(coordinates, has_base)
     share = shares(planted)
     if not has_base:
-        coordinates[:, 4] -= (share * wished[..., 4]).sum(axis=1)
+        flat = share * (1 - rearness(wished) * planted.all(axis=1, keepdims=True))
+        coordinates[:, 4] -= np.average(wished[..., 4], axis=1, weights=flat + 1e-9)
         wished = foot_poses(coordinates)
     if footprints is None:
         footprints = _kept_apart(wished[0], planted[0])
@@ -118,10 +117,7 @@ def _clearance(planted: Flags) -> Floats:
 
 def _heel_lift(wished: Floats, feet: Floats, planted: Flags) -> Floats:
     """The pitch (frames, 2) of a rear foot that stands on its toes, as in a lunge."""
-    placements = feet[..., PLACEMENT]
-    behind = seen_from(placements, placements[:, ::-1])[..., 0]
-    rear = np.interp(behind, STAGGERED_M, (0, 1))
-    pitch = rear * np.maximum(wished[..., 4] - HEEL_PLAY_RAD, 0)
+    pitch = rearness(feet) * np.maximum(wished[..., 4] - HEEL_PLAY_RAD, 0)
     # The heel is down again by the time that either foot leaves the floor.
     both = planted.all(axis=1)
     settled = gaussian_filter1d(both.astype(float), frames_in(LIFT_OFF_S), mode="nearest")

@@ -66,7 +66,7 @@ def _connect(
     def is_valid(state: Any) -> bool:  # noqa: ANN401
         nonlocal checks
         checks += 1
-        return is_free(np.array(state[0:size]))
+        return bool(is_free(np.array(state[0:size])))
 
     space, box = ompl.base.RealVectorStateSpace(size), ompl.base.RealVectorBounds(size)
     start, goal = space.allocState(), space.allocState()

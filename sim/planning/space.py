@@ -71,7 +71,9 @@ class Space:
         an end may be as near close to that end: the allowance shrinks at `opening` times the
         distance.
         """
-        at_ends = [self.gaps(end, load, margin) for end in ends]
+        at_start, at_goal = (self.gaps(end, load, margin) for end in ends)
+        # A learnt posture may have a hand in its own thigh, but no goal may be inside the scene.
+        at_ends = at_start, {p: gap for p, gap in at_goal.items() if gap >= 0 or p[1] in LINKS}
 
         def obstruction(coordinates: Floats, distances: Floats) -> tuple[str, str] | None:
             for pair, gap in self.gaps(coordinates, load, margin).items():

@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import RLock
 from typing import Any
@@ -58,6 +58,10 @@ class Client:
         try:
             with silenced():
                 self._id = pybullet.connect(pybullet.GUI if gui else pybullet.DIRECT)
+                if gui:
+                    self.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
+                    # The window's thread prints about its drivers: wait until it has drawn.
+                    self.getCameraImage(1, 1, renderer=pybullet.ER_BULLET_HARDWARE_OPENGL)
         except pybullet.error as error:
             raise InputError(f"cannot open another window: {error}") from error
         self._open = True
@@ -69,7 +73,8 @@ class Client:
 
     def close(self) -> None:
         if self._open:
-            with silenced():
+            # A user who closes the window has disconnected already.
+            with silenced(), suppress(pybullet.error):
                 self.disconnect()
             # PyBullet gives a freed id to the next connection: never use it again.
             self.__dict__ = {"_id": -1, "_open": False}

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ...capture import Floats
+from ...capture import Floats, InputError
 from ...scenes import Body
 from .bodies import add_body, add_floor, add_mark
 from .camera import View, aim_window, photograph
@@ -44,14 +44,15 @@ class World:
         self._drawn = drawn
         self.gui = gui
         self.steps = 0
-        if gui:
-            self._client.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type | None, *_: object) -> None:
+        window_closed = self.gui and kind is pybullet.error and not self._client.isConnected()
         self.close()
+        if window_closed:
+            raise InputError("the window was closed before the run had ended") from None
 
     def close(self) -> None:
         self._client.close()

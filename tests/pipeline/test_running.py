@@ -1,0 +1,101 @@
+import json
+
+import imageio_ffmpeg
+import numpy as np
+import pytest
+
+from kineme.capture import InputError, read
+from kineme.learner import Learner
+from kineme.pipeline import learn, run
+from kineme.robots import COORDINATES, JOINTS, fit_recording, forward_kinematics
+
+
+def taught(channels, **movements):
+    learner = Learner(channels, 50)
+    for name, angles in movements.items():
+        end = [angles.get(c.removeprefix("left_").removeprefix("right_"), 0) for c in channels]
+        learner.teach(name, np.outer((1 - np.cos(np.linspace(0, np.pi, 30))) / 2, end))
+    return learner.library
+
+
+@pytest.fixture(scope="module")
+def library():
+    return taught(JOINTS, curl={"elbow": -1.0}, sit={"hip_pitch": -1.7, "knee": 1.5})
+
+
+def test_every_leaf_gets_its_own_trials_and_refusals_count(library, tmp_path):
+    ran = run(library, out=tmp_path, trials=2, seed=5)
+    result = json.loads((tmp_path / "result.json").read_text())
+    assert (result["trials"], result["successes"]) == (ran.trials, ran.successes) == (4, 2)
+    outcomes = {(r["asked"][0], r["seed"], r["success"], r["failure"]) for r in result["runs"]}
+    assert outcomes == {("curl", seed, True, None) for seed in (5, 6)} | {
+        ("sit", seed, False, "refused") for seed in (5, 6)
+    }
+    assert all((tmp_path / entry["trajectory"]).is_file() for entry in result["runs"])
+    done = next(entry for entry in result["runs"] if entry["success"])
+    (step,) = done["steps"]
+    trajectory = read(tmp_path / done["trajectory"])
+    elbow = trajectory.select(["left_elbow"]).frames[round(step["end"] * trajectory.rate), 0]
+    assert set(step) == {"name", "start", "end", "tracking_rms", "slowdown"}
+    assert trajectory.channels == COORDINATES
+    assert elbow == pytest.approx(-1, abs=0.05)
+    assert list(ran.table.failed) == [not entry["success"] for entry in result["runs"]]
+
+
+def test_a_video_shows_every_run_and_changes_nothing(library, tmp_path):
+    filmed = run(library, out=tmp_path, video=True, report=False)
+    plain = run(library)
+    reader = imageio_ffmpeg.read_frames(str(filmed.video))
+    fps = next(reader)["fps"]
+    pictures = [np.frombuffer(picture, np.uint8) for picture in reader]
+    seconds = sum(trial.trajectory.times[-1] + (not trial.success) for trial in plain.runs)
+    assert len(pictures) / fps == pytest.approx(seconds, abs=0.2)
+    assert min(picture.std() for picture in pictures) > 10
+    assert [trial.steps for trial in filmed.runs] == [trial.steps for trial in plain.runs]
+
+
+def test_only_an_earlier_run_is_replaced(library, tmp_path):
+    run(library, ["sit"], out=tmp_path, report=False)
+    run(library, ["sit"], out=tmp_path, report=False)
+    capture = tmp_path / "trajectory-002.csv"
+    capture.write_text("mine")
+    with pytest.raises(InputError, match=r"trajectory-002\.csv.*--force"):
+        run(library, ["sit"], out=tmp_path, trials=2)
+    assert capture.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"steps": ["curls"]}, "no primitive named 'curls'; it has .*curl"),
+        ({"steps": ["unscrew(stud1)"]}, "unscrew"),
+        ({"trials": 0}, "--trials"),
+        ({"seed": -1}, "--seed"),
+        ({"video": True}, "--out"),
+        ({"gui": True, "jobs": 2}, "--gui"),
+        ({"scene": "kitchen"}, "clutter"),
+    ],
+)
+def test_bad_requests_are_named(library, options, message):
+    with pytest.raises(InputError, match=message):
+        run(library, **options)
+
+
+def test_a_library_without_a_body_cannot_be_run():
+    with pytest.raises(InputError, match="whole body"):
+        run(taught(("x", "y"), slide={"x": 1.0}))
+
+
+def test_a_real_squat_is_as_deep_as_the_persons(shared_data):
+    file = shared_data / "repetitions" / "person1" / "m01_s01.c3d"
+    markers = read(file)
+    pelvis = np.nanmean(markers.positions(["LASI", "RASI", "LPSI", "RPSI"])[..., 2], axis=1)
+    depth = fit_recording(markers).scale * np.median(
+        [np.ptp(r) for r in np.array_split(pelvis, 10)]
+    )
+    library = learn(file).library
+    (trial,) = run(library, library.names[:1]).runs
+    squatting = trial.trajectory.frames[trial.trajectory.times >= trial.steps[0].start]
+    hips = forward_kinematics(squatting).position("trunk")[:, 2]
+    assert trial.success
+    assert np.ptp(hips) == pytest.approx(depth, rel=0.1)

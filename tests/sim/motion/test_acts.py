@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from kineme.capture import Recording
+from kineme.robots import COORDINATES, JOINTS, forward_kinematics, ground_base
+from kineme.sim.failure import Failure
+from kineme.sim.motion.acts import prepare
+from kineme.sim.motion.motion import runs
+
+
+def swings(act):
+    return [len(runs(~act.rehearsal.planted[:, foot])) for foot in range(2)]
+
+
+@pytest.mark.parametrize(
+    ("poses", "expected"),
+    [
+        (("stand", "arm"), [0, 0]),
+        (("stand", "squat", "stand"), [0, 0]),
+        (("stand", "kick", "stand"), [0, 1]),
+        (("stand", "left_knee", "stand", "right_knee", "stand", "left_knee"), [2, 1]),
+    ],
+)
+def test_contacts_are_inferred_and_planted_soles_stay_flat_and_still(movement, poses, expected):
+    act = prepare([("it", movement(*poses, seconds=0.7))])
+    corners = forward_kinematics(act.rehearsal.coordinates).sole_corners()
+    planted = act.rehearsal.planted
+    assert swings(act) == expected
+    assert abs(corners[planted][..., 2]).max() < 0.004
+    assert abs(np.diff(corners, axis=0)[planted[1:] & planted[:-1]]).max() < 0.002
+    assert corners[..., 2].min() > -0.004
+
+
+def test_a_held_kick_has_its_weight_over_the_standing_sole(movement):
+    end = forward_kinematics(
+        prepare([("kick", movement("stand", "kick"))]).rehearsal.coordinates[-1]
+    )
+    assert end.centre_of_mass()[:2] == pytest.approx(end.position("left_sole")[:2], abs=0.02)
+    assert end.position("right_sole")[2] > 0.25
+
+
+def test_an_uneven_squat_is_not_taken_for_a_step(movement):
+    frames = movement("stand", "stand", "squat", "squat", seconds=1.2).frames
+    hip = JOINTS.index("left_hip_pitch")
+    frames[8:, hip] = frames[:-8, hip].copy()
+    assert swings(prepare([("squat", Recording.from_array(frames, 50, JOINTS))])) == [0, 0]
+
+
+def test_what_is_already_balanced_is_hardly_changed(movement):
+    act = prepare([("arm", movement("stand", "arm"))])
+    assert act.slowdown == 1
+    assert act.passages[0].tracking_rms(act.rehearsal.coordinates) < 0.025
+
+
+def test_what_is_too_fast_is_slowed_down(movement):
+    act = prepare([("arm", movement("stand", "arm", seconds=0.12))])
+    assert act.slowdown > 1
+
+
+def test_sitting_is_refused_with_the_reason(movement):
+    with pytest.raises(Failure, match=r"refused: sit cannot be done.*seat"):
+        prepare([("sit", movement("stand", "sit", "sit"))])
+
+
+def test_a_jump_is_refused(movement):
+    frames = ground_base(movement("stand", "arm").frames)
+    frames[:, 2] += 0.3 * np.sin(np.linspace(0, np.pi, len(frames)))
+    with pytest.raises(Failure, match="both feet leave the floor"):
+        prepare([("jump", Recording.from_array(frames, 50, COORDINATES))])
