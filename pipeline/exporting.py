@@ -3,6 +3,7 @@
 import importlib
 import shutil
 import warnings
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from typing import Any, cast
 import gymnasium
 import numpy as np
 import yaml
+from gymnasium.envs.registration import load_env_creator
 
 from ..capture import InputError, PathLike, refuse_to_replace
 from ..scenes import Scene
@@ -52,7 +54,7 @@ def export(
     if folder.exists() and not (folder / "data" / "metadata.json").is_file():
         raise InputError(f"{folder}: it exists, and is not a dataset; choose another id")
     refuse_to_replace(folder, force)
-    with make_environment(env, library, scene) as environment:
+    with closing(make_environment(env, library, scene)) as environment:
         played = _successful_episodes(environment, episodes, seed)
         _write(dataset_id, environment, played)
     return Exported(dataset_id, episodes, sum(len(episode.actions) for episode in played), folder)
@@ -62,7 +64,7 @@ def recover(dataset_id: str, entry_point: str, **settings: object) -> HumanoidEn
     """A dataset's environment, with the library and scene in its folder, wherever that now is."""
     folder = _dataset_folder(dataset_id)
     carried = {"library": folder / LIBRARY, "scene": folder / SCENE}
-    create = gymnasium.envs.registration.load_env_creator(entry_point)
+    create = load_env_creator(entry_point)
     return cast(HumanoidEnv, create(**(carried | settings)))
 
 
@@ -87,23 +89,24 @@ def _dataset_folder(dataset_id: str) -> Path:
 
 
 def _successful_episodes(env: gymnasium.Env[Any, Any], count: int, seed: int) -> list[Episode]:
-    expert = cast(HumanoidEnv, env.unwrapped)
     played: list[Episode] = []
     for _ in track(range(count), "Episodes"):
-        first = played[-1].seed + 1 if played else seed
-        failed: list[Episode] = []
-        for each in range(first, first + MOST_FAILURES_IN_A_ROW):
-            episode = play_episode(env, lambda *_: expert.expert_action(), each)
-            (played if episode.success else failed).append(episode)
-            if episode.success:
-                break
-        else:
-            reason = failed[-1].infos[-1]["reason"] or failed[-1].outcome
-            raise InputError(
-                f"{expert.library.source}: nothing was written, because seeds {first} to "
-                f"{failed[-1].seed} all failed in {expert.scene.source}: {reason}"
-            )
+        played.append(_next_success(env, played[-1].seed + 1 if played else seed))
     return played
+
+
+def _next_success(env: gymnasium.Env[Any, Any], first: int) -> Episode:
+    expert = cast(HumanoidEnv, env.unwrapped)
+    last, reason = first + MOST_FAILURES_IN_A_ROW - 1, ""
+    for seed in range(first, last + 1):
+        episode = play_episode(env, lambda *_: expert.expert_action(), seed)
+        if episode.success:
+            return episode
+        reason = episode.infos[-1]["reason"] or episode.outcome
+    raise InputError(
+        f"{expert.library.source}: nothing was written, because seeds {first} to {last} all "
+        f"failed in {expert.scene.source}: {reason}"
+    )
 
 
 def _write(dataset_id: str, env: gymnasium.Env[Any, Any], played: list[Episode]) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from ...capture import InputError, PathLike
@@ -26,8 +27,11 @@ RENDER_MODES = ["rgb_array", "human"]
 Info = dict[str, Any]
 
 
-class HumanoidEnv(gymnasium.Env[Any, Any], ABC):
-    """An episode is `terminated` by a `Failure` or a finished job, and `truncated` by time."""
+class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
+    """An episode is `terminated` by a `Failure` or a finished job, and `truncated` by time.
+
+    A copy is made from the constructor's arguments, so that it has a simulation of its own.
+    """
 
     reset_options: tuple[str, ...] = ()
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
+from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
@@ -59,6 +60,8 @@ class Imitate(HumanoidEnv):
     ) -> None:
         if action_type not in ACTION_TYPES:
             raise InputError(f"no action type {action_type}; there is {', '.join(ACTION_TYPES)}")
+        settings = (primitives, recording, action_type, random_phase, render_mode)
+        EzPickle.__init__(self, library, scene, *settings)
         super().__init__(library, scene or "floor", render_mode)
         self._references = References(self.library, primitives, recording)
         self._residual, self._random_phase = action_type == "residual", random_phase

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium.spaces import Dict
+from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike
 
 from ...capture import Floats, InputError, PathLike
@@ -63,6 +64,7 @@ class Reach(HumanoidEnv):
     ) -> None:
         if reward_type not in REWARD_TYPES:
             raise InputError(f"no reward type {reward_type}; there is {', '.join(REWARD_TYPES)}")
+        EzPickle.__init__(self, library, scene, reward_type, render_mode)
         super().__init__(library, scene or DATA / "reach.yaml", render_mode)
         self.reward_type = reward_type
         self.action_space = action_box(3)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium.spaces import Dict, Discrete
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 
 from ...capture import InputError, PathLike
@@ -30,10 +31,13 @@ class WheelChange(HumanoidEnv):
         scene: Scene | PathLike | None = None,
         render_mode: str | None = None,
     ) -> None:
+        EzPickle.__init__(self, library, scene, render_mode)
         super().__init__(library, scene or "wheel", render_mode)
-        self._goal, actions = self.scene.task.goal, self.scene.actions
+        actions = {name: action.at for name, action in self.scene.task.actions.items()}
         layout = self.scene.layout()
-        kinds = {name: thing.spec.kind for name, thing in (layout.objects | layout.places).items()}
+        kinds = {
+            name: thing.spec.kind for name, thing in {**layout.objects, **layout.places}.items()
+        }
         targets = [name for name, kind in kinds.items() if kind in actions.values()]
         steps = [Step(action, target) for action in actions for target in targets]
         self.choices = tuple(str(step) for step in steps)
@@ -53,23 +57,22 @@ class WheelChange(HumanoidEnv):
         return self._mask.copy()
 
     def expert_action(self) -> int:
-        """The first step of the scene's task that has not been done."""
+        """The first step of the scene's task that has not been chosen yet."""
         steps = [str(step) for step in self.scene.steps]
-        return self.choices.index(steps[min(self._steps, len(steps) - 1)])
+        return self.choices.index(next((s for s in steps if s not in self._chosen), steps[-1]))
 
     def _begin(self, options: Mapping[str, Any]) -> list[Callable[[], None]]:
         self._actor, self._layout = self._set_stage()
         self._task = Task(self._actor, self.scene, self._layout, self.library)
-        self._steps = 0
+        self._chosen: list[str] = []
         self._state = self._task.state
-        self._unmet_before = len(self._state.unmet)
         return self._actor.watchers
 
     def _act(self, action: int) -> None:
         if not self.action_space.contains(action):
             raise InputError(f"an action is a whole number below {len(self.choices)}, not {action}")
         choice = self.choices[action]
-        self._steps += 1
+        self._chosen.append(choice)
         try:
             if not self._mask[action]:
                 self._actor.fail("task", f"{choice}: the action is for another kind of object")
@@ -103,7 +106,7 @@ class WheelChange(HumanoidEnv):
         return self._finished()
 
     def _out_of_time(self) -> bool:
-        return self._steps >= STEPS_ALLOWED * len(self.scene.steps)
+        return len(self._chosen) >= STEPS_ALLOWED * len(self.scene.steps)
 
     def _info(self) -> Info:
         # Discrete.sample takes a mask only as int8.
