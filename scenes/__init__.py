@@ -1,6 +1,6 @@
 """Scenes and their task rules."""
 
-from .bodies import Body, Part, Place, moved, pose_of
+from .bodies import Body, Part, Place, inverted, moved, pose_of
 from .layout import Layout
 from .scene import SCENE_NAMES, Scene, load_scene
 from .schema import ActionSpec, Waypoint
@@ -16,6 +16,7 @@ __all__ = [
     "Scene",
     "Step",
     "Waypoint",
+    "inverted",
     "load_scene",
     "moved",
     "pose_of",

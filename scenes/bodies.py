@@ -26,6 +26,13 @@ def pose_of(position: Sequence[float] | Floats, rpy: Sequence[float] = ZERO) -> 
     return pose
 
 
+def inverted(pose: Floats) -> Floats:
+    inverse = np.eye(4)
+    inverse[:3, :3] = pose[:3, :3].T
+    inverse[:3, 3] = -pose[:3, 3] @ pose[:3, :3]
+    return inverse
+
+
 def moved(pose: Floats, points: Floats) -> Floats:
     """`points`, (..., 3) in the frame `pose`, in the frame that `pose` is given in."""
     return points @ pose[:3, :3].T + pose[:3, 3]

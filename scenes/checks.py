@@ -58,7 +58,7 @@ def _require(where: str, what: str, name: str, valid: Collection[str]) -> None:
 
 
 def _check_groups(source: str, spec: SceneSpec) -> None:
-    names = Counter(RESERVED)
+    names: Counter[str] = Counter(RESERVED)
     for name, group in spec.groups.items():
         if not group.bodies:
             raise InputError(f"{source}: groups.{name}: it has no bodies")

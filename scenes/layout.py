@@ -72,7 +72,9 @@ def _held_still(group: Group) -> Group:
 
 def _draw_pose(spec: Placement, rng: np.random.Generator) -> Floats:
     bearing = rng.uniform(-np.pi, np.pi)
-    away = rng.uniform(*sorted(spec.distance)) * np.array([np.cos(bearing), np.sin(bearing), 0])
+    away = rng.uniform(min(spec.distance), max(spec.distance)) * np.array(
+        [np.cos(bearing), np.sin(bearing), 0]
+    )
     position = spec.position + rng.uniform(-1, 1, 3) * spec.shift + away
     return pose_of(position, (0.0, 0.0, spec.yaw + rng.uniform(-1, 1) * spec.turn))
 

@@ -12,7 +12,7 @@ groups:
         kind: hub
         accepts: wheel
         seat: [-0.018, 0, 0]
-        placed_within: {metres: 0.035, radians: 0.15, straight_for: 0.05}
+        placed_within: {metres: 0.04, radians: 0.15, straight_for: 0.05}
         freed_when: {empty: [stud1, stud2, stud3]}
       stud1: &stud
         kind: stud
@@ -113,7 +113,7 @@ task:
       at: hub
       hand: takes
       script:
-        - {hand: [-0.28, 0.31, 0.16]}
+        - {hand: [-0.24, 0.35, 0.19]}
         - {hand: [-0.08, 0.24, 0], seconds: 0.9}
         - {hand: [-0.08, 0.24, 0], seconds: 0.4, grip: true}
         - {hand: [-0.2, 0.24, 0.02], seconds: 0.9}

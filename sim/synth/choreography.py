@@ -7,7 +7,7 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
-from ...scenes import Layout, Place, moved
+from ...scenes import Layout, Place, inverted, moved
 from ..motion.motion import eased, frames_in
 from ..poses import angles_of, placed, pose_of, rotation_of, wrapped
 from .acting import WORKING_POINT
@@ -72,11 +72,11 @@ class Choreography:
     def _lead_into(self, hand: Floats, stance: Floats) -> None:
         """Appends `hand`, after a transition that matches the velocities at both of its ends."""
         rng, before = self._rng, self._stances[-1][-1]
-        walk_s = np.linalg.norm(stance[:2] - before[:2]) / WALKING_SPEED
+        walk_s = float(np.linalg.norm(stance[:2] - before[:2])) / WALKING_SPEED
         turn_s = abs(stance[2] - before[2]) / TURNING_SPEED
         count = frames_in(rng.uniform(*WANDER_S) + max(walk_s, turn_s))
-        leaving = moved(np.linalg.inv(_frames_of(before)), self._hands[-1][-2:])
-        arriving = moved(np.linalg.inv(_frames_of(stance)), hand[:2])
+        leaving = moved(inverted(_frames_of(before)), self._hands[-1][-2:])
+        arriving = moved(inverted(_frames_of(stance)), hand[:2])
         detours = rng.uniform(*DETOURS, (max(count // frames_in(1.0), 1), 3))
         slopes = ((1, leaving[1] - leaving[0]), (1, arriving[1] - arriving[0]))
         knots = np.linspace(0, count, len(detours) + 2)
@@ -95,7 +95,7 @@ class Choreography:
         events = [event for event in self._handovers if event.name == name]
         for index in range(0, len(events), 2):
             ends = events[index : index + 2]
-            grips = [np.linalg.inv(holder[end.frame]) @ end.seat for end in ends]
+            grips = [inverted(holder[end.frame]) @ end.seat for end in ends]
             carried = slice(ends[0].frame, ends[1].frame if len(ends) > 1 else len(holder))
             share = np.linspace(0, 1, len(holder[carried]))[:, None]
             offsets = (1 - share) * grips[0][:3, 3] + share * grips[-1][:3, 3]

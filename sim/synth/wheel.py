@@ -6,7 +6,7 @@ import numpy as np
 
 from ...capture import Floats, InputError, PathLike, Span, Utterance
 from ...robots import Person
-from ...scenes import Place, Scene, Step, load_scene, moved
+from ...scenes import Place, Scene, Step, inverted, load_scene, moved
 from ..motion.motion import RATE
 from ..task.stock import Stock
 from .acting import Demonstration, act_out
@@ -119,7 +119,7 @@ class _Demonstrator:
 
     def _take(self, stroke: Stroke, frame: Floats, place: Place) -> slice:
         name = str(self._stock.occupant(place.name))
-        self._grip = moved(np.linalg.inv(place.seat) @ frame, stroke.hand[stroke.grip])
+        self._grip = moved(inverted(place.seat) @ frame, stroke.hand[stroke.grip])
         self._held, self._at[name], self._last_place = name, None, place
         return self._choreography.add(stroke, frame, name, place)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import forward_kinematics
-from ...scenes import Layout, Place, moved
+from ...scenes import Layout, Place, inverted, moved
 from ..motion.motion import RATE, Load
 from ..performer import Performer
 from ..poses import angles_of, pose_of, rotation_of
@@ -31,7 +31,7 @@ class Hand:
 
     def grip(self) -> Floats:
         """Where the tool's tip is on the object that it holds, in the object's frame."""
-        return np.linalg.inv(self._holding(str(self._rules.held)).pose_in_link)[:3, 3]
+        return inverted(self._holding(str(self._rules.held)).pose_in_link)[:3, 3]
 
     def work(self, stroke: Stroke, name: str, place: Place, label: str) -> tuple[float, float]:
         """Takes the object from the place, or leaves it there if it is in the hand.
@@ -67,7 +67,7 @@ class Hand:
                 seat = pose_of(pose[:3, 3], rotation_of([0, 0, angles_of(pose[:3, :3])[2]]))
             rotation = seat[:3, :3] @ LEVEL
             tool = pose_of(moved(seat, stroke.tips[stroke.grip]), rotation)
-            load = Load(TOOL, name, np.linalg.inv(tool) @ pose, self._world.mass(name))
+            load = Load(TOOL, name, inverted(tool) @ pose, self._world.mass(name))
         else:
             load = self._holding(name)
             rotation = seat[:3, :3] @ load.pose_in_link[:3, :3].T
@@ -75,7 +75,7 @@ class Hand:
         return Job(in_frame(stroke, seat), rotation, heading, aimed, load, takes)
 
     def _holding(self, name: str) -> Load:
-        pose = np.linalg.inv(self._world.pose(TOOL)) @ self._world.pose(name)
+        pose = inverted(self._world.pose(TOOL)) @ self._world.pose(name)
         return Load(TOOL, name, pose, self._world.mass(name))
 
     def _supports(self, name: str, place: Place) -> Iterator[str]:
@@ -83,7 +83,7 @@ class Hand:
         vertices = self._layout.objects[name].vertices
         low, high = vertices.min(axis=0) - SUPPORT_GAP_M, vertices.max(axis=0) + SUPPORT_GAP_M
         for body in self._layout.bodies:
-            from_seat = np.linalg.inv(place.seat) @ self._world.pose(body.name)
+            from_seat = inverted(place.seat) @ self._world.pose(body.name)
             parts = (moved(from_seat @ p.pose, p.mesh.bounding_box.vertices) for p in body.parts)
             if any((p.min(axis=0) < high).all() and (p.max(axis=0) > low).all() for p in parts):
                 yield body.name

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ...capture import Floats
-from ...scenes import Layout, Place
+from ...scenes import Layout, Place, inverted, moved
 from ..motion.motion import eased
 from ..poses import pose_of, rotation_of
 from ..world import FLOOR, World
@@ -134,11 +134,11 @@ class Rules:
         return nearest and nearest.name
 
     def _offset(self, name: str, place: Place) -> Floats:
-        return np.linalg.inv(place.seat) @ self._world.pose(name)
+        return inverted(place.seat) @ self._world.pose(name)
 
     def _tool_is_on(self, name: str, within: float) -> bool:
         """Whether the tool's tip is on the object's front, and near enough to its axis."""
-        tip = np.linalg.solve(self._world.pose(name), self._world.pose(TOOL)[:, 3])[:3]
+        tip = moved(inverted(self._world.pose(name)), self._world.pose(TOOL)[:3, 3])
         front = self._layout.objects[name].vertices[:, 0].min()
         return bool(abs(tip[0] - front) <= CONTACT_M and np.linalg.norm(tip[1:]) <= within)
 

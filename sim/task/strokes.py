@@ -17,11 +17,12 @@ GIVE_OUT_M = 0.02
 GIVE_FADES_M = 0.06
 SMOOTHING_S = 0.04
 ON_SURFACE_M = 0.002
+CENTRED_M = 0.02
 EASE_S = 0.25
 """An action is trimmed in mid-flight. The robot takes this long to get up to its speed."""
 TOOL_RADIUS_M = 0.015
 FRONT_FACING = -0.3
-CLEAR = np.array([-0.08, 0.0, 0.035])
+CLEAR = np.array([-0.14, 0.0, 0.035])
 """From a seat to where an object or the tool is clear of it."""
 DROP_M = 0.003
 MOST_RISE_M = 0.015
@@ -56,8 +57,11 @@ def action_stroke(learnt: Floats, body: Body, takes: bool, turns: bool) -> Strok
     tips = gaussian_filter1d(tips, SMOOTHING_S * RATE, axis=0, mode="nearest")
     gap = surface - tips[:, 0]
     on = np.flatnonzero(near & (gap <= max(gap[near].min(), 0) + ON_SURFACE_M))
-    if turns:
-        grip = on[-1] if takes else on[0]
+    if turns and takes:
+        grip = on[-1]
+    elif turns:
+        off_axis = np.linalg.norm(tips[on, 1:], axis=1)
+        grip = on[off_axis <= max(off_axis.min(), CENTRED_M)][0]
     else:
         drift = gaussian_filter1d(tips, 3 * SMOOTHING_S * RATE, axis=0, order=1, mode="nearest")
         grip = on[np.linalg.norm(drift[on], axis=1).argmin()]

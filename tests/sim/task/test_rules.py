@@ -77,7 +77,7 @@ def test_a_grasp_needs_contact(world, rules):
 
 @pytest.mark.parametrize(
     ("shift", "turn", "hangs"),
-    [((0, 0.02, 0.01), 0.1, True), ((0, 0, 0.04), 0, False), ((0, 0, 0), 0.2, False)],
+    [((0, 0.02, 0.01), 0.1, True), ((0, 0, 0.045), 0, False), ((0, 0, 0), 0.2, False)],
 )
 def test_the_wheel_hangs_only_where_its_holes_meet_the_studs(world, rules, shift, turn, hangs):
     take_nuts_off(world, rules, STUDS)
