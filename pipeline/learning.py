@@ -4,23 +4,15 @@ import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from ..capture import (
-    InputError,
-    PathLike,
-    Span,
-    narration_of,
-    read_narration,
-    refuse_to_replace,
-    write_rows,
-)
+from ..capture import InputError, PathLike, Span, refuse_to_replace, write_rows
 from ..learner import Library
 from ..report import Lesson, Report, Take, write_report
 from .libraries import LibraryLike, open_library
 from .online import Session, learn_online, teach
 from .paths import list_recordings, output_folder, protect_inputs, short_names
 from .preparing import Choice, Reading, shifted, take_of
+from .speech import Speech
 
 MOST_EPOCHS = 100
 RESULTS = ("segments.csv", "activities.csv", "report.html")
@@ -65,8 +57,8 @@ def learn(
     continued one is returned, and saved in `out`.
     """
     paths, notes = list_recordings(files)
-    speech = {"hand": hand, "actions": actions, "scene": scene, "objects": objects}
-    _check_options(library, frozen, epochs, narrated or not any(speech.values()))
+    speech = Speech(hand, actions, scene, objects, narration_offset)
+    _check_options(library, frozen, epochs, narrated or not speech.is_given)
     folder = None if out is None else output_folder(out)
     if folder:
         _check_outputs(folder, [*paths, known, mapping], library, frozen, force)
@@ -75,18 +67,16 @@ def learn(
     reading = Reading(rate, units, subject, start, end, mapping)
     choice = Choice([channels] if isinstance(channels, str) else channels, mapping=mapping)
     session = Session(learnt, reading, choice, method or learnt.method or "default", frozen)
-    speech["narration_offset"] = narration_offset
-    if narrated and _narrates_objects(paths, reading, speech):
-        if known or epochs or channels:
-            raise InputError("--known, --epochs and --channels do not apply to narrated actions")
-        lesson = _learn_actions(replace(session, method=method or "default"), paths, speech)
-    else:
+    lesson = _learn_actions(session, method or "default", paths, speech) if narrated else None
+    if lesson and (known or epochs or channels):
+        raise InputError("--known, --epochs and --channels do not apply to narrated actions")
+    if lesson is None:
         if known is not None:
             teach(session, known, paths)
         lesson = _learn_primitives(session, paths, epochs, jobs, speech if narrated else None)
 
     takes = [
-        replace(take, name=name, narration=_narration(path, narration_offset) if narrated else ())
+        replace(take, name=name, narration=_narration(speech, path) if narrated else ())
         for take, path, name in zip(lesson.takes, paths, short_names(paths), strict=True)
     ]
     result = Learnt(lesson.title, learnt, takes, lesson.actions, [*notes, *lesson.notes])
@@ -101,7 +91,9 @@ def _check_options(
     if epochs is not None and not 1 <= epochs <= MOST_EPOCHS:
         raise InputError(f"--epochs is {epochs}: it must be from 1 to {MOST_EPOCHS}")
     if not speech_fits:
-        raise InputError("--hand, --actions, --scene and --object need --narrated")
+        raise InputError(
+            "--hand, --actions, --scene, --object and --narration-offset need --narrated"
+        )
 
 
 def _check_outputs(
@@ -121,27 +113,18 @@ def _check_outputs(
             raise InputError(f"{error}, or --library {target} to continue it") from None
 
 
-def _read_options(reading: Reading) -> dict[str, Any]:
-    return {name: value for name, value in vars(reading).items() if name != "mapping"}
-
-
-def _narrates_objects(paths: Sequence[Path], reading: Reading, speech: dict[str, Any]) -> bool:
-    from .narrated import narrates_objects
-
-    return narrates_objects(paths, **speech, **_read_options(reading))
-
-
-def _learn_actions(session: Session, paths: Sequence[Path], speech: dict[str, Any]) -> Lesson:
+def _learn_actions(
+    session: Session, method: str, paths: Sequence[Path], speech: Speech
+) -> Lesson | None:
+    """None if the narrations name no object."""
     from .narrated import learn_narrated
 
+    library, frozen = session.library, session.frozen
     result = learn_narrated(
-        paths,
-        method=session.method,
-        library=session.library,
-        frozen=session.frozen,
-        **speech,
-        **_read_options(session.reading),
+        paths, speech, session.reading, method=method, library=library, frozen=frozen
     )
+    if result is None:
+        return None
     way = "learnt as the hand's path relative to the objects"
     takes = [
         replace(take_of(each, each, way, True), segments=shifted(found, each.start_s))
@@ -155,28 +138,22 @@ def _learn_primitives(
     paths: Sequence[Path],
     epochs: int | None,
     jobs: int,
-    speech: dict[str, Any] | None,
+    speech: Speech | None,
 ) -> Lesson:
     watched = learn_online(session, paths, epochs, jobs)
     notes = [note for each in watched for note in each.notes]
     if speech is not None and not session.frozen:
         from .narrated import name_from_narration
 
-        notes += name_from_narration(
-            session.library,
-            paths,
-            [each.learner.settled() for each in watched],
-            actions=speech["actions"],
-            narration_offset=speech["narration_offset"],
-            start=session.reading.start,
-        ).notes
+        segments = [each.learner.settled() for each in watched]
+        naming = name_from_narration(session.library, paths, segments, speech, session.reading)
+        notes += naming.notes
     takes = [each.settled() for each in watched]
     return Lesson("Motion primitives", session.library, takes, notes=notes)
 
 
-def _narration(path: Path, offset_s: float) -> tuple[Span, ...]:
-    said = read_narration(narration_of(path))
-    return shifted([Span(each.time, each.end, each.text) for each in said], offset_s)
+def _narration(speech: Speech, path: Path) -> tuple[Span, ...]:
+    return tuple(Span(said.time, said.end, said.text) for said in speech.narration(path))
 
 
 def _write(learnt: Learnt, folder: Path, frozen: bool, report: bool) -> list[Path]:

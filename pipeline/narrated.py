@@ -1,30 +1,30 @@
 """`kineme learn --narrated`: recordings and their narrations in, named actions out."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from ..capture import InputError, Recording, Span, Utterance, narration_of, read, read_narration
+from ..capture import InputError, PathLike, Recording, Span, Utterance
 from ..learner import Library, Segment
 from ..learner.narrated import (
     Action,
     Demonstration,
+    Instance,
     Naming,
     Vocabulary,
     add_to_library,
-    calls_objects,
     find_actions,
     keep_recipe,
-    mentions_objects,
     name_primitives,
+    names_objects,
     understand,
 )
 from ..robots import is_whole_body
-from .preparing import Fingerprint
+from .preparing import Fingerprint, Reading
 from .progress import track
+from .speech import Speech, said_during
+from .upright import with_up_axis
 
-Files = Sequence[str | Path]
+Session = tuple[Recording, Sequence[Utterance]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,204 +34,174 @@ class NarratedResult:
     spans: tuple[tuple[Span, ...], ...]
     """For each recording, its actions, in seconds from its `frames[0]`."""
     actions: tuple[Action, ...]
-    """What this run found, with the transitions that it trimmed."""
+    """What this run found, with the transitions that it trimmed, under the library's names."""
     notes: tuple[str, ...]
-    chatter: int
-    """How many utterances named no action."""
 
 
 def learn_narrated(
-    files: Files,
+    files: Sequence[PathLike],
+    speech: Speech | None = None,
+    reading: Reading | None = None,
     *,
-    hand: str | None = None,
     method: str = "default",
-    actions: Sequence[str] = (),
-    scene: str | Path | None = None,
-    objects: Mapping[str, Sequence[str]] | None = None,
-    narration_offset: float = 0.0,
     library: Library | None = None,
     frozen: bool = False,
-    rate: float | None = None,
-    units: str | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
-) -> NarratedResult:
+) -> NarratedResult | None:
     """Learn the actions that each file's narration names, each in its object's frame.
 
-    An entry of `actions` is a name, "unscrew", or a name with its kind of object, "unscrew(stud)".
-    `narration_offset` is added to every narration's time. `library` is continued in place, or with
-    `frozen` only consulted.
+    `library` is continued in place, or with `frozen` only consulted. The answer is None if the
+    narrations name no object: `name_from_narration` is for those.
     """
-    narrations = [_narration(file, narration_offset, start, end) for file in files]
-    recordings = [
-        read(file, rate=rate, units=units, subject=subject, start=start, end=end)
-        for file in track(files, "Reading")
-    ]
+    speech, reading = speech or Speech(), reading or Reading()
+    narrations = [speech.narration(file) for file in files]
+    recordings = map(replace(reading, start=None, end=None).read, track(files, "Reading"))
+    first = next(recordings)
+    earlier = library.actions if library is not None else {}
+    learnt = [*earlier, *(action.name for action in earlier.values() if action.name)]
+    if not _is_about_objects(first, narrations, speech, learnt):
+        return None
+    upright = (with_up_axis(recording, reading.mapping) for recording in [first, *recordings])
     return learn_sessions(
-        list(zip(recordings, narrations, strict=True)),
-        Vocabulary(_action_kinds(actions, scene), hand, objects or {}),
+        list(zip(upright, narrations, strict=True)),
+        Vocabulary(speech.kinds, speech.hand, speech.objects or {}),
         method=method,
         library=library,
         frozen=frozen,
+        start=reading.start,
+        end=reading.end,
     )
 
 
 def learn_sessions(
-    sessions: Sequence[tuple[Recording, Sequence[Utterance]]],
+    sessions: Sequence[Session],
     vocabulary: Vocabulary | None = None,
     *,
     method: str = "default",
     library: Library | None = None,
     frozen: bool = False,
+    start: float | None = None,
+    end: float | None = None,
 ) -> NarratedResult:
-    """`learn_narrated` for recordings and narrations in memory."""
+    """`learn_narrated` for recordings and narrations in memory, each cut to `start` and `end`."""
     if not sessions:
         raise InputError("no recordings to learn from")
     library = Library() if library is None else library
-    learnt = {spoken: action.reference for spoken, action in library.actions.items()}
+    parts = [(shown.between(start, end), said_during(said, start, end)) for shown, said in sessions]
     # A copy of a recording would agree with it everywhere, transitions included.
-    prints = [_fingerprint(recording) for recording, _ in sessions]
-    distinct = {mark: sessions[prints.index(mark)] for mark in dict.fromkeys(prints)}
-    vocabulary = replace(vocabulary or Vocabulary(), learnt=learnt)
-    demonstrations = understand(list(distinct.values()), vocabulary)
-    actions = find_actions(demonstrations, method, library)
-    notes = _notes(demonstrations, actions)
+    keys = [(str(Fingerprint(r.channels).update(r.frames)), tuple(said)) for r, said in sessions]
+    firsts = {key: keys.index(key) for key in dict.fromkeys(keys)}
+    distinct = [parts[index] for index in firsts.values()]
+    shown = understand(distinct, replace(vocabulary or Vocabulary(), learnt=library.actions))
+    actions = find_actions(shown, method, library)
+    notes = [f"{part.source}: {note}" for part, _ in distinct for note in part.notes]
+    notes += _notes(shown, actions, parts[0][0].start_s)
     if not frozen:
-        notes += _repeats(sessions, prints, library)
-        _add(library, actions, demonstrations, [mark not in library.seen for mark in distinct])
-        library.seen.update(distinct)
-    spans = dict(zip(distinct, _spans(actions, len(distinct), library), strict=True))
+        ledger = _Ledger(library, [mark for mark, _ in firsts], [part for part, _ in distinct])
+        repeats = [part.source for i, (part, _) in enumerate(parts) if firsts[keys[i]] < i]
+        repeats += [source for action in actions for source in _add(library, action, ledger)]
+        notes += [f"{s}: already learnt from, so not counted again" for s in dict.fromkeys(repeats)]
+        keep_recipe(library, shown)
+    named = [replace(action, name=_shown_name(library, action.name)) for action in actions]
+    spans = dict(zip(firsts, _spans(named, len(distinct)), strict=True))
     return NarratedResult(
         library=library,
-        recordings=tuple(recording for recording, _ in sessions),
-        spans=tuple(spans[mark] for mark in prints),
-        actions=tuple(actions),
+        recordings=tuple(part for part, _ in parts),
+        spans=tuple(spans[key] for key in keys),
+        actions=tuple(named),
         notes=tuple(notes),
-        chatter=sum(demonstration.chatter for demonstration in demonstrations),
-    )
-
-
-def narrates_objects(
-    files: Files,
-    *,
-    hand: str | None = None,
-    actions: Sequence[str] = (),
-    scene: str | Path | None = None,
-    objects: Mapping[str, Sequence[str]] | None = None,
-    narration_offset: float = 0.0,
-    rate: float | None = None,
-    units: str | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
-) -> bool:
-    """Whether these are actions on objects. If not, see `name_from_narration`."""
-    kinds = _action_kinds(actions, scene)
-    narrations = [_narration(file, narration_offset, start, end) for file in files]
-    if hand or objects or any(kinds.values()) or any(map(calls_objects, narrations)):
-        return True
-    recordings = (
-        read(file, rate=rate, units=units, subject=subject, start=start, end=end) for file in files
-    )
-    return any(
-        mentions_objects(shown, said, kinds, is_whole_body(shown.channels, None, shown.parents))
-        for shown, said in zip(recordings, narrations, strict=True)
     )
 
 
 def name_from_narration(
     library: Library,
-    files: Files,
+    files: Sequence[PathLike],
     segments: Sequence[Sequence[Segment]],
-    *,
-    actions: Sequence[str] = (),
-    narration_offset: float = 0.0,
-    start: float | None = None,
+    speech: Speech,
+    reading: Reading,
 ) -> Naming:
     """Name the online learner's primitives after what was said during each file's `segments`."""
-    narrations = [_narration(file, narration_offset, start, None) for file in files]
-    sessions = list(zip(narrations, segments, strict=True))
-    return name_primitives(library, sessions, _action_kinds(actions, None))
+    narrations = [said_during(speech.narration(file), reading.start, reading.end) for file in files]
+    return name_primitives(library, list(zip(narrations, segments, strict=True)), speech.kinds)
 
 
-def _narration(
-    file: str | Path, offset: float, start: float | None, end: float | None
-) -> list[Utterance]:
-    """What is said about the part of a file from `start` to `end`, on that part's clock."""
-    if not math.isfinite(offset):
-        raise InputError(f"--narration-offset is {offset}: it must be a number of seconds")
-    shift = offset - (start or 0.0)
-    return [
-        replace(said, time=said.time + shift, end=said.end + shift)
-        for said in read_narration(narration_of(file))
-        if (not start or said.time + offset >= start) and (end is None or said.time + offset < end)
-    ]
+def _is_about_objects(
+    recording: Recording,
+    narrations: Sequence[Sequence[Utterance]],
+    speech: Speech,
+    learnt: Sequence[str],
+) -> bool:
+    if speech.hand or speech.objects or any(speech.kinds.values()):
+        return True
+    whole_body = is_whole_body(recording.channels, parents=recording.parents)
+    return names_objects(narrations, speech.kinds, learnt, recording, whole_body)
 
 
-def _action_kinds(actions: Sequence[str], scene: str | Path | None) -> dict[str, str | None]:
-    kinds: dict[str, str | None] = {}
-    if scene is not None:
-        from ..scenes import load_scene  # trimesh takes a second to import
+class _Ledger:
+    """Which stretches of which recordings are in the library, kept in `library.seen`.
 
-        kinds.update(load_scene(scene).actions)
-    for entry in actions:
-        name, _, kind = entry.strip().removesuffix(")").partition("(")
-        if not (name := "_".join(name.lower().split())):
-            raise InputError(f"--actions: {entry!r} is neither NAME nor NAME(KIND)")
-        kinds[name] = kind.strip() or kinds.get(name)
-    return kinds
+    It goes by instance, so that a file can be learnt from again for another action or another
+    part of it, and still nothing counts twice.
+    """
 
+    def __init__(self, library: Library, prints: Sequence[str], parts: Sequence[Recording]) -> None:
+        self._seen, self._prints, self._parts = library.seen, prints, parts
+        self._earlier: dict[str, list[float]] = {}
+        for mark in library.seen:
+            key, _, time = mark.rpartition(" at ")
+            if key:
+                self._earlier.setdefault(key, []).append(float(time))
 
-def _fingerprint(recording: Recording) -> str:
-    return f"narrated {Fingerprint(recording.channels).update(recording.frames)}"
-
-
-def _add(
-    library: Library,
-    actions: Sequence[Action],
-    demonstrations: Sequence[Demonstration],
-    is_new: Sequence[bool],
-) -> None:
-    for action in actions:
-        if new := [instance for instance in action.instances if is_new[instance.demonstration]]:
-            add_to_library(library, action, new)
-    keep_recipe(library, demonstrations)
+    def enter(self, instance: Instance) -> bool:
+        """False if the library has this instance already."""
+        key = f"{self._prints[instance.demonstration]} {instance.span.label}"
+        shift = self._parts[instance.demonstration].start_s
+        start, end = shift + instance.span.start, shift + instance.span.end
+        middles = self._earlier.setdefault(key, [])
+        if any(start <= middle <= end for middle in middles):
+            return False
+        middles.append((start + end) / 2)
+        self._seen.add(f"{key} at {middles[-1]:.2f}")
+        return True
 
 
-def _spans(actions: Sequence[Action], count: int, library: Library) -> list[tuple[Span, ...]]:
-    """Each demonstration's spans, under the names that the library now has for the actions."""
+def _add(library: Library, action: Action, ledger: _Ledger) -> list[str]:
+    """Adds the new instances, and returns the sources of the others.
+
+    Where the hand was lost, an instance is only used if there is nothing better.
+    """
+    usable = [instance for instance in action.instances if not instance.is_unseen]
+    if not usable and action.name not in library.actions:
+        usable = list(action.instances)
+    if new := [instance for instance in usable if ledger.enter(instance)]:
+        add_to_library(library, action, new)
+    return [instance.source for instance in usable if instance not in new]
+
+
+def _shown_name(library: Library, spoken: str) -> str:
+    return library.actions[spoken].name if spoken in library.actions else spoken
+
+
+def _spans(actions: Sequence[Action], count: int) -> list[tuple[Span, ...]]:
     spans: list[list[Span]] = [[] for _ in range(count)]
     for action in actions:
-        name = library.actions[action.name].name if action.name in library.actions else action.name
         for instance in action.instances:
-            spans[instance.demonstration].append(replace(instance.span, label=name))
+            spans[instance.demonstration].append(replace(instance.span, label=action.name))
     return [tuple(sorted(own)) for own in spans]
 
 
-def _notes(demonstrations: Sequence[Demonstration], actions: Sequence[Action]) -> list[str]:
-    found = {(i.demonstration, i.said_s, a.name) for a in actions for i in a.instances}
-    notes = []
+def _notes(
+    demonstrations: Sequence[Demonstration], actions: Sequence[Action], start_s: float
+) -> Iterator[str]:
+    found = {(i.demonstration, i.said_s, a.name): i for a in actions for i in a.instances}
     for index, shown in enumerate(demonstrations):
-        notes += shown.notes
         if shown.chatter:
-            notes.append(f"{shown.source}: utterances skipped as chatter: {shown.chatter}")
-        notes += [
-            f"{shown.source}: no movement found for {cue.action}({cue.target}) at {cue.time:g} s"
-            for cue in shown.cues
-            if (index, cue.time, cue.action) not in found
-        ]
-    once = (action.name for action in actions if action.shown_once)
-    return notes + [f"{name} was shown only once, so its edges are an estimate" for name in once]
-
-
-def _repeats(
-    sessions: Sequence[tuple[Recording, Sequence[Utterance]]],
-    prints: Sequence[str],
-    library: Library,
-) -> list[str]:
-    return [
-        f"{recording.source}: already learnt from, so not counted again"
-        for index, ((recording, _), mark) in enumerate(zip(sessions, prints, strict=True))
-        if mark in library.seen or prints.index(mark) < index
-    ]
+            yield f"{shown.source}: utterances skipped as chatter: {shown.chatter}"
+        for cue in shown.cues:
+            step = f"{cue.action}({cue.target}) at {start_s + cue.time:g} s"
+            if (instance := found.get((index, cue.time, cue.action))) is None:
+                yield f"{shown.source}: no movement found for {step}"
+            elif instance.is_unseen:
+                yield f"{shown.source}: the hand is lost in {step}, so other instances come first"
+    for action in actions:
+        if action.shown_once:
+            yield f"{action.name} was shown only once, so its edges are an estimate"

@@ -3,7 +3,7 @@
 from .actions import METHODS, Action, Instance, add_to_library, find_actions
 from .cues import Vocabulary, understand
 from .demonstration import Cue, Demonstration
-from .naming import Naming, calls_objects, mentions_objects, name_primitives
+from .naming import Naming, name_primitives, names_objects
 from .recipe import keep_recipe
 
 __all__ = [
@@ -15,10 +15,9 @@ __all__ = [
     "Naming",
     "Vocabulary",
     "add_to_library",
-    "calls_objects",
     "find_actions",
     "keep_recipe",
-    "mentions_objects",
     "name_primitives",
+    "names_objects",
     "understand",
 ]

@@ -43,6 +43,8 @@ class Instance:
     """(frames, 3): the hand in the object's frame, at `times`."""
     core: slice
     """The part of `times` and `path` that is the action."""
+    is_unseen: bool = False
+    """Whether the hand was lost for so long that part of the action is a guess."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +106,7 @@ def _action(name: str, found: Sequence[_Found], known: Sequence[Excerpt]) -> Act
     )
     instances = [_instance(f, yaw) for f, yaw in zip(found, yaws[len(guides) :], strict=True)]
     order = ranking([instance.path[instance.core] for instance in instances])
+    order.sort(key=lambda index: instances[index].is_unseen)
     kind = Counter(kind_of(instance.target) for instance in instances).most_common(1)[0][0]
     return Action(name, kind, tuple(instances[i] for i in order), len(found) + len(known) == 1)
 
@@ -121,6 +124,7 @@ def _instance(found: _Found, yaw: float) -> Instance:
         times=times,
         path=turned(found.path, -yaw),
         core=found.core,
+        is_unseen=excerpt.demonstration.is_unseen(start - ORIGIN_S, end + ORIGIN_S),
     )
 
 

@@ -15,13 +15,13 @@ from .matching import Match, match_instances
 from .tracks import RATE_HZ
 
 STILL_M_S = 0.05
-VALLEY = 0.35
+VALLEY = 0.5
 """A stroke ends where the logarithm of the speed dips by this much."""
 LEAST_SHARE = 0.1
 """A stroke is completed if this much of its length has been matched."""
-REST = 0.1
+REST = 0.125
 """Resting ends are slower than this share of the instance's top speed."""
-EASING = 0.05
+EASING = 0.08
 """The share of its duration that a movement takes to get past that speed."""
 CONTACT_S = 2.0
 LINGER_S = 0.5
@@ -58,7 +58,8 @@ def find_cores(
     for action, own in groups.items():
         matches = match_instances([*own, *known.get(action, ())])
         for excerpt, found in zip(own, matches, strict=False):
-            estimates[excerpt] = _voted(excerpt, found) if found else _unaided(excerpt)
+            sound = [match for match in found if not match.partner.is_obscured]
+            estimates[excerpt] = _voted(excerpt, sound) if sound else _unaided(excerpt)
     # Where the order never varies, everything is consistent, and only the pauses tell the edges.
     neighbours = (pair for excerpts in sessions for pair in pairwise(excerpts))
     crowded = {e for a, b in neighbours if estimates[a].last > estimates[b].first for e in (a, b)}

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from ...capture import Floats, Recording
-from .tracks import RATE_HZ, is_fixed_to, speed, tidy, z_up
+from ...capture import Floats, Recording, Span
+from .tracks import RATE_HZ, is_fixed_to, long_gaps, speed, tidy, z_up
 
 MOUNT_M = 0.4
 """Markers this near an object, and fixed to it, may tell which way it faces."""
 WRIST_M = 0.25
 """Markers this near the hand, and fixed to it, tell where it is while it is hidden."""
+ATTENTION_S = 1.5
+"""Where the hand is within about this time of the narration tells which object is meant."""
+TOUCH_M = 0.02
+SAME_PLACE_M = 0.1
+"""A tire that comes this near a hub is on it, and may be spoken of in its stead."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,8 @@ class Demonstration:
     """In order of time."""
     chatter: int = 0
     """How many utterances named no action."""
-    notes: tuple[str, ...] = ()
+    unseen: tuple[Span, ...] = ()
+    """When the hand was hidden for so long that its track is a guess."""
 
     @classmethod
     def of(
@@ -55,17 +62,16 @@ class Demonstration:
         def fixed_to(marker: str, within_m: float) -> list[str]:
             return [p for p in points if is_fixed_to(raw[p], raw[marker], within_m, rate)]
 
-        def hand_track(marker: str) -> Floats:
-            companions = [raw[p] for p in fixed_to(marker, WRIST_M) if p != marker]
-            return tidy(raw[marker], rate, companions)
-
+        companions = {m: [raw[p] for p in fixed_to(m, WRIST_M) if p != m] for m in hand}
+        track = np.mean([tidy(raw[marker], rate, companions[marker]) for marker in hand], axis=0)
+        unseen = [gap for m in hand for gap in long_gaps([raw[m], *companions[m]], rate)]
         mounts = {point for name in targets for point in fixed_to(objects[name][0], MOUNT_M)}
         kept = {
             name: np.stack([tidy(raw[marker], rate) for marker in markers], axis=1)
             for name, markers in objects.items()
             if name in targets or mounts.issuperset(markers)
         }
-        return cls(recording.source, np.mean([hand_track(marker) for marker in hand], axis=0), kept)
+        return cls(recording.source, track, kept, unseen=tuple(unseen))
 
     @cached_property
     def centres(self) -> dict[str, Floats]:
@@ -77,3 +83,36 @@ class Demonstration:
 
     def frame_at(self, time: float) -> int:
         return min(max(round(time * RATE_HZ), 0), len(self.hand) - 1)
+
+    def is_unseen(self, start: float, end: float) -> bool:
+        """Whether the hand's track is a guess at some time between these."""
+        return any(gap.start < end and start < gap.end for gap in self.unseen)
+
+    def reached(self, candidates: Sequence[str], time: float) -> str:
+        """The candidate at which the hand spends its time around a narration."""
+        near = self._around(time)
+        lapses = np.arange(near.start, near.stop) / RATE_HZ - time
+        attention = np.exp(-0.5 * (lapses / ATTENTION_S) ** 2)
+        return max(candidates, key=lambda c: attention @ (self._distance(c, near) + TOUCH_M) ** -4)
+
+    def visit(self, name: str, start: float, end: float) -> float:
+        """When, between two times, the hand lingers nearest to an object."""
+        frames = slice(self.frame_at(start), self.frame_at(end) + 1)
+        lingering = gaussian_filter1d(self._distance(name, frames), RATE_HZ / 2, mode="nearest")
+        return (frames.start + int(np.argmin(lingering))) / RATE_HZ
+
+    def at_place_of(self, name: str, others: Sequence[str], time: float) -> list[str]:
+        """Those of the `others` that an object is put on or taken off around a narration."""
+        near = self._around(time)
+        gaps = {
+            other: np.linalg.norm(self.centres[other][near] - self.centres[name][near], axis=1)
+            for other in others
+        }
+        return [other for other, gap in gaps.items() if gap.min() < SAME_PLACE_M < np.ptp(gap)]
+
+    def _around(self, time: float) -> slice:
+        reach = 3 * ATTENTION_S
+        return slice(self.frame_at(time - reach), self.frame_at(time + reach) + 1)
+
+    def _distance(self, name: str, frames: slice) -> Floats:
+        return np.linalg.norm(self.hand[frames] - self.centres[name][frames], axis=1)

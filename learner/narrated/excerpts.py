@@ -16,6 +16,7 @@ SLACK_S = 0.6
 REACH_S = 30.0
 """How far an action may extend on either side of its narration."""
 MOVED_M = 0.05
+WITNESS_S = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ class Excerpt:
     @property
     def speed(self) -> Floats:
         return self.demonstration.speed[self.frames]
+
+    @property
+    def is_obscured(self) -> bool:
+        """Whether the hand was lost near the narration, so that this is no guide for others."""
+        return self.demonstration.is_unseen(self.cue.time - WITNESS_S, self.cue.time + WITNESS_S)
 
     def places(self) -> list[Floats]:
         """Where the object stands; or, if it is moved, where its nearest move starts and ends."""

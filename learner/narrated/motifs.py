@@ -23,8 +23,12 @@ FLAT_M = 0.01
 ZEROS = 5
 LEVEL_SPREAD = 0.15
 """The most that a good motif's mean distance varies between occurrences, as a share of itself."""
-LEAST_SUPPORT = 0.7
-"""A good motif has at least this share of the support of the instance's best supported one."""
+LEAST_DENSITY = 0.25
+"""A good occurrence ends where the density is still this share of that at the narration.
+
+The area under the density can only grow with the length, so without this the longest chance
+likeness between two transitions would win.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +75,11 @@ def grid_search(distance: Floats) -> Iterator[Indices]:
 
 
 def pruned(found: Indices, series: Series) -> Indices:
-    """The occurrences that could be the action: rows of instance, start, end and support.
+    """The occurrences that could be the action: rows of instance, start and end.
 
     One that runs into the zeros or misses the narration is not the action. Nor is a motif that
-    occurs at different distances from the object, which SAX cannot see. A motif's support is the
-    number of instances in which it is left; one that is in a single instance goes too.
+    occurs at different distances from the object, which SAX cannot see, or one that is left in a
+    single instance.
     """
     motif, start, end = found.T
     instance = np.searchsorted(series.starts, start, side="right") - 1
@@ -85,7 +89,7 @@ def pruned(found: Indices, series: Series) -> Indices:
     fits &= _is_level(motif, (running[end] - running[start]) / (end - start), fits)
     present = np.unique(motif[fits] * len(series.starts) + instance[fits]) // len(series.starts)
     support = np.bincount(present, minlength=motif.max(initial=0) + 1)[motif]
-    return np.column_stack([instance, start, end, support])[fits & (support >= 2)]
+    return np.column_stack([instance, start, end])[fits & (support >= 2)]
 
 
 def _is_level(motif: Indices, levels: Floats, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -106,14 +110,15 @@ def candidates(excerpts: Sequence[Excerpt]) -> list[Candidates]:
     """For each instance of an action, the good motifs' occurrences and the density under each."""
     series = concatenated(excerpts)
     kept = [pruned(found, series) for found in grid_search(series.distance)]
-    rows = np.concatenate([np.empty((0, 4), np.int64), *kept])
-    area = np.concatenate([[0], np.cumsum(density(rows[:, 1:3], len(series.distance)))])
+    rows = np.concatenate([np.empty((0, 3), np.int64), *kept])
+    heights = density(rows[:, 1:], len(series.distance))
+    area = np.concatenate([[0], np.cumsum(heights)])
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
     result = []
     groups = np.split(rows, np.searchsorted(rows[:, 0], np.arange(1, len(excerpts))))
     for excerpt, offset, own in zip(excerpts, series.starts, groups, strict=True):
-        good = own[own[:, 3] >= LEAST_SUPPORT * own[:, 3].max(initial=0)]
-        spans = np.unique(good[:, 1:3], axis=0)
+        at_ends = np.minimum(heights[own[:, 1]], heights[own[:, 2] - 1])
+        spans = np.unique(own[at_ends >= LEAST_DENSITY * len(own), 1:], axis=0)
         frames = excerpt.frames.start + STRIDE * (spans - [offset, offset + 1])
         result.append(Candidates(frames, area[spans[:, 1]] - area[spans[:, 0]]))
     return result

@@ -11,38 +11,30 @@ import numpy as np
 from ...capture import Recording, Utterance
 from ..learner import Segment
 from ..library import Library
+from .captions import NOISES
 from .mentions import Lexicon, strange_noun
 from .objects import object_markers, seen_points
 from .online import nearest_segment
-from .speech import Phrase, action_names, phrases_in
-from .words import words_of
+from .speech import Phrase, action_names, script_of
+from .words import word_set, words_of
 
 NEAR_S = 1.0
 """A name belongs to no movement that is further away than this."""
 LONGEST_NAME = 4
 
-_FILLERS = frozenset(
-    re.findall(
-        r"\S+",
-        """okay ok alright now next and then so again um uh er well just i i'm i'll am we we're
-        will let's let me going gonna to do doing a an the my another one more first finally""",
-    )
+_FILLERS = word_set(
+    """okay ok alright now next and then so again um uh er well just i i'm i'll am we we're will
+    let's let me going gonna to do doing a an the my another one more first finally"""
 )
-_CHATTER = frozenset(
-    re.findall(
-        r"\S+",
-        """is it's that that's this was were are good great fine nice done ready yes yeah no not
-        don't sorry oops wait see hmm oh phew thanks thank hello hi you there here what how""",
-    )
+_CHATTER = word_set(
+    """is it's that that's this was were are good great fine nice done ready yes yeah no not don't
+    sorry oops wait see hmm oh phew thanks thank hello hi you there here what how"""
 )
-_BODY_PARTS = frozenset(
-    re.findall(
-        r"\S+",
-        """head neck shoulder arm elbow wrist hand finger thumb chest back spine torso trunk waist
-        pelvis hip leg thigh knee ankle foot feet heel toe body""",
-    )
+_BODY_PARTS = word_set(
+    """head neck shoulder arm elbow wrist hand finger thumb chest back spine torso trunk waist
+    pelvis hip leg thigh knee ankle foot feet heel toe body"""
 )
-_SIDES = frozenset({"left", "right", "both", "l", "r"})
+_SIDES = word_set("left right both l r")
 
 
 @dataclass(frozen=True)
@@ -52,32 +44,34 @@ class Naming:
     notes: tuple[str, ...]
 
 
-def calls_objects(utterances: Sequence[Utterance]) -> bool:
-    """Whether the narration has an `Action(object)` whose object is no part of the body."""
-    vocabulary = action_names(utterances, ())
-    phrases = (phrase for said in utterances for phrase in phrases_in(said, vocabulary))
-    return not all(_is_body_part(name) for phrase in phrases for name in phrase.arguments)
-
-
-def mentions_objects(
-    recording: Recording,
-    utterances: Sequence[Utterance],
+def names_objects(
+    narrations: Sequence[Sequence[Utterance]],
     actions: Collection[str],
+    learnt: Collection[str],
+    recording: Recording,
     whole_body: bool,
 ) -> bool:
-    """Whether plain speech mentions one of the recording's markers that is no part of the body.
+    """Whether the narrations speak of an object that is no part of the body.
 
-    A whole body may "touch the floor". Elsewhere such a noun is an object that lacks a marker.
+    That is the object of an `Action(object)` or of an action `learnt` earlier, or in plain speech
+    one of the recording's markers.
+    A whole body may also "sit on the chair". Elsewhere such a noun is an object without a marker.
     """
-    names = object_markers(seen_points(recording), (), {}, recording.source)
-    lexicon = Lexicon([name for name in names if not _is_body_part(name)], recording.source)
-    if vocabulary := action_names(utterances, actions):
-        phrases = [p for utterance in utterances for p in phrases_in(utterance, vocabulary)]
+    said = [utterance for utterances in narrations for utterance in utterances]
+    if learnt and any(script_of(own, learnt).phrases for own in narrations):
+        return True
+    if vocabulary := action_names(said, actions):
+        phrases = [p for own in narrations for p in script_of(own, vocabulary).phrases]
     else:
-        phrases = [Phrase(u.time, "", u.text, after=words_of(u.text)) for u in utterances]
-    nouns = () if whole_body else filter(None, (strange_noun(phrase.after) for phrase in phrases))
+        phrases = [Phrase(u.time, "", u.text, after=words_of(u.text)) for u in said]
+    nouns = [name for phrase in phrases for name in phrase.arguments]
+    points = seen_points(recording)
+    if not whole_body and len(points) > 1:
+        nouns += filter(None, (strange_noun(phrase.after) for phrase in phrases))
     if not all(map(_is_body_part, nouns)):
         return True
+    names = object_markers(points, (), {}, recording.source)
+    lexicon = Lexicon([name for name in names if not _is_body_part(name)], recording.source)
     return any(lexicon.mentions(phrase) for phrase in phrases if not phrase.arguments)
 
 
@@ -102,10 +96,10 @@ def name_primitives(
     names: set[str] = set()
     chatter = 0
     for utterances, segments in sessions:
-        found = [phrases_in(utterance, vocabulary) for utterance in utterances]
-        chatter += found.count([])
+        script = script_of(utterances, vocabulary)
+        chatter += script.chatter
         starts = np.array([segment.start for segment in segments])
-        for phrase in (phrase for phrases in found for phrase in phrases):
+        for phrase in script.phrases:
             names.add(name := "_".join([phrase.action, *words_of(" ".join(phrase.arguments))]))
             if label := _label_at(phrase.time, segments, int(np.searchsorted(starts, phrase.time))):
                 votes[label][name] += 1
@@ -119,14 +113,15 @@ def name_primitives(
 def _short_phrases(utterances: Sequence[Utterance]) -> list[str]:
     """The names in free speech. "Now I'm squatting down" is no new one beside "squat down"."""
     candidates = set()
-    for clause in (c for utterance in utterances for c in re.split(r"[,.;!]", utterance.text)):
+    spoken = (NOISES.sub(" ", utterance.text) for utterance in utterances)
+    for clause in (clause for text in spoken for clause in re.split(r"[,.;!]", text)):
         words = [word for word in words_of(clause) if word not in _FILLERS]
         if 0 < len(words) <= LONGEST_NAME and not _CHATTER & set(words) and "?" not in clause:
             candidates.add("_".join(words))
     names: list[str] = []
     for name in sorted(candidates, key=lambda name: (len(name), name)):
         alike = [known for known in names if known.count("_") == name.count("_")]
-        if not phrases_in(Utterance(0.0, 0.0, name), alike):
+        if not script_of([Utterance(0.0, 0.0, name)], alike).phrases:
             names.append(name)
     return names
 

@@ -3,41 +3,53 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, takewhile
 
 from ...capture import Utterance
-from .words import forms, key_of, words_of
+from .captions import CORRECTIONS, ENDS, MARKS, SECOND_THOUGHT_S, Word, passages, time_at
+from .verbs import SUBJECTS, Verb, is_being_done, verbs_in
+from .words import cardinal, key_of, word_set, words_of
 
-WORDS_PER_S = 2.5
-"""The pace of speech, where an utterance has no end time."""
-MOST_WORDS_BETWEEN = 4
-"""How far apart the words of an action's name may be, as in "pick the red box up"."""
+LEAD_WORDS = 6
+"""A step is timed at the start of its sentence, but at most this many words before its verb."""
+STUTTER_S = 1.5
 
-DETERMINERS = frozenset({"the", "a", "an", "this", "that", "these", "those", "my", "each"})
-_SUBJECTS = frozenset({"i", "we", "you"})
-_NOT_NOW = frozenset(
-    {"not", "never", "dont", "cannot", "without", "instead", "already", "still", "keep", "later"}
-)
-_OTHER_TIME = frozenset({"before", "after", "until", "if"})
-_IDIOMS = re.compile(r"\b(hang|hold) on\b(?! (the|to)\b)|\bscrew(ed)? up\b", re.IGNORECASE)
 _CALL = re.compile(r"(?<![\w-])([^\W\d][\w-]*)( ?)\(([^()]*)\)")
-_SENTENCE = re.compile(r"[^.!?;]+[.!?;]*")
-_CLAUSE_END = re.compile(r",|\b(?:but|so|then)\b", re.IGNORECASE)
+_NEW_TOPIC = ENDS | word_set("now okay ok alright so but then")
+_COPULAS = word_set("is are was were looks seems")
+_TOOLS = word_set("with using")
+_STOPS = _NEW_TOPIC | SUBJECTS | _COPULAS | _TOOLS
+_STOPS |= word_set("because while which when before after until not instead it's that's there's")
+_IDLE = SUBJECTS | {",", "am", "are"}
+_SECOND_THOUGHTS = MARKS | CORRECTIONS | {"wait", "or"}
+
+Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """An action as it was named. `text` is the whole utterance, for messages."""
+    """An action as it was named. `text` is for messages."""
 
     time: float
     action: str
     text: str
-    arguments: tuple[str, ...] = ()
+    arguments: Words = ()
     """What stood between the parentheses of `Action(object)`."""
-    after: tuple[str, ...] = ()
-    """In plain speech, the words from the verb up to the next action."""
-    before: tuple[str, ...] = ()
-    """The words of the sentence that led up to the verb."""
+    after: Words = ()
+    """In plain speech, the rest of the verb's clause."""
+    correction: Words = ()
+    """What was said instead: the "stud two" of "stud one, sorry, stud two"."""
+    around: Words = ()
+    """Where else the object may be: before the verb, or after "with"."""
+    is_past: bool = False
+
+
+@dataclass(frozen=True)
+class Script:
+    phrases: list[Phrase]
+    """In order of time."""
+    chatter: int
+    """How many passages named no action."""
 
 
 def action_names(utterances: Iterable[Utterance], given: Iterable[str]) -> list[str]:
@@ -47,90 +59,103 @@ def action_names(utterances: Iterable[Utterance], given: Iterable[str]) -> list[
     return list({key_of(name): name for name in [*called, *given]}.values())
 
 
-def phrases_in(utterance: Utterance, actions: Collection[str]) -> list[Phrase]:
-    """The actions that an utterance says are being done. None: it is chatter."""
-    text = utterance.text
+def script_of(utterances: Sequence[Utterance], actions: Collection[str]) -> Script:
+    """The actions that a narration says are being done."""
     spelt = {key_of(action): action for action in actions}
-    calls = [
-        Phrase(
-            _time_at(utterance, len(words_of(text[: call.start()])) if index else 0),
-            spelt[key],
-            text,
-            arguments=tuple(filter(None, map(str.strip, call[3].split(",")))),
-        )
-        for index, call in enumerate(_CALL.finditer(text))
-        if (key := key_of(call[1])) in spelt
-    ]
-    return calls or [
-        phrase
-        for sentence in _SENTENCE.finditer(text)
-        if "?" not in sentence[0]
-        for phrase in _spoken(utterance, sentence, actions)
-    ]
+    calls = [_calls(utterance, spelt) for utterance in utterances]
+    plain = (utterance for utterance, own in zip(utterances, calls, strict=True) if not own)
+    spoken = [list(_spoken(passage, actions)) for passage in passages(plain)]
+    phrases = [phrase for some in calls + spoken for phrase in some]
+    return Script(sorted(phrases, key=lambda phrase: phrase.time), spoken.count([]))
 
 
-def _time_at(utterance: Utterance, word: int) -> float:
-    if utterance.end <= utterance.time:
-        return utterance.time + word / WORDS_PER_S
-    share = word / max(len(words_of(utterance.text)), 1)
-    return utterance.time + share * (utterance.end - utterance.time)
+def _calls(said: Utterance, spelt: dict[str, str]) -> list[Phrase]:
+    phrases = []
+    for call in _CALL.finditer(said.text):
+        if action := spelt.get(key_of(call[1])):
+            passed = len(words_of(said.text[: call.start()])) if phrases else 0
+            arguments = tuple(filter(None, map(str.strip, call[3].split(","))))
+            time = time_at(said, passed, len(words_of(said.text)))
+            phrases.append(Phrase(time, action, said.text, arguments))
+    return phrases
 
 
-def _spoken(
-    utterance: Utterance, sentence: re.Match[str], actions: Collection[str]
-) -> Iterator[Phrase]:
-    clauses = [words_of(part) for part in _CLAUSE_END.split(_IDIOMS.sub("", sentence[0]))]
-    words = tuple(word for clause in clauses for word in clause)
-    verbs: list[tuple[int, str | None]] = []
-    passed = 0
-    for clause in clauses:
-        for index, action in _verbs(clause, actions):
-            verbs.append((passed + index, action if _is_being_done(clause, index) else None))
-        passed += len(clause)
-    offset = len(words_of(utterance.text[: sentence.start()]))
-    for count, ((index, action), (end, _)) in enumerate(pairwise([*verbs, (len(words), None)])):
-        if action is not None:
-            time = _time_at(utterance, offset + (index if count else 0))
-            before = () if count else words[:index]
-            yield Phrase(time, action, utterance.text, after=words[index + 1 : end], before=before)
+def _spoken(passage: Sequence[Word], actions: Collection[str]) -> Iterator[Phrase]:
+    words = tuple(word.text for word in passage)
+    verbs = list(verbs_in(words, actions))
+    free, last = 0, None
+    for verb, following in zip(verbs, [*verbs[1:], None], strict=False):
+        said = words[verb.index + 1 : following.index if following else None]
+        after = _clause(said)
+        rest, lead = said[len(after) :], words[free : verb.index]
+        is_echo = verb.action == last and set(lead + after) <= _IDLE
+        is_done = is_being_done(words, verb.index) and "later" not in after and not is_echo
+        if is_done and not (following and _is_taken_back(passage, verb, following, rest)):
+            last = verb.action
+            yield Phrase(
+                time=passage[_opening(passage, free, verb.index)].time,
+                action=verb.action,
+                text=" ".join((words[verb.index], *after)).replace(" ,", ","),
+                after=after,
+                correction=_correction(rest),
+                around=_around(lead, rest),
+                is_past=verb.is_past,
+            )
+        free = verb.index + 1 + len(after)
 
 
-def _verbs(clause: Sequence[str], actions: Collection[str]) -> Iterator[tuple[int, str]]:
-    """Where a clause names an action. Of `pick` and `pick_up`, the longer that fits is meant."""
-    names = sorted(((words_of(a), a) for a in actions), key=lambda n: (-len(n[0]), n[1]))
-    free = 0
-    for index, word in enumerate(clause):
-        is_noun = index > 0 and clause[index - 1] in DETERMINERS and not word.endswith("ing")
-        if index < free or (is_noun and clause[max(index - 2, 0)] not in _OTHER_TIME):
-            continue
-        for name, action in names:
-            if name and (end := _name_end(clause, index, name)):
-                yield index, action
-                free = end
-                break
+def _around(lead: Words, rest: Words) -> Words:
+    if rest and rest[0] in _TOOLS:
+        return _clause(rest[1:])
+    return tuple(takewhile(lambda word: word not in _NEW_TOPIC, lead[::-1]))[::-1]
 
 
-def _name_end(clause: Sequence[str], index: int, name: Sequence[str]) -> int | None:
-    """Where the words of `name` end, if they start at `index`. Any of them may be inflected."""
-    if clause[index] in forms("".join(name)):
-        return index + 1
-    reach = 1
-    for part in name:
-        near = range(index, min(index + reach, len(clause)))
-        found = next((at for at in near if clause[at] in forms(part)), None)
-        if found is None:
-            return None
-        index, reach = found + 1, MOST_WORDS_BETWEEN + 1
+def _clause(words: Words) -> Words:
+    """The words up to the next clause or correction."""
+    for index, word in enumerate(words):
+        is_number = word == "no" and _numbers(words, index)
+        if word in _COPULAS and "," in words[:index]:
+            return words[: words.index(",")]
+        if word in _STOPS or (word in CORRECTIONS and not is_number):
+            return words[:index]
+    return words
+
+
+def _numbers(words: Words, index: int) -> bool:
+    """Whether this "no" is that of "stud no 2", not that of "stud 1 no 2"."""
+    before, after = words[max(index - 1, 0)], "".join(words[index + 1 : index + 2])
+    return after.isdecimal() and before.isalpha() and not cardinal(before)
+
+
+def _instead(rest: Words) -> Words | None:
+    """What follows the correction that `rest` starts with, if it does."""
+    instead = tuple(dropwhile(_SECOND_THOUGHTS.__contains__, rest))
+    return instead if CORRECTIONS & set(rest[: len(rest) - len(instead)]) else None
+
+
+def _correction(rest: Words) -> Words:
+    """Nothing for "sorry, the tire is in the way", which is a remark."""
+    instead = _instead(rest) or ()
+    clause = _clause(instead)
+    return () if _COPULAS & set(instead[len(clause) : len(clause) + 1]) else clause
+
+
+def _is_taken_back(passage: Sequence[Word], verb: Verb, following: Verb, rest: Words) -> bool:
+    """True of the first verb in "screw, I mean unscrew" and in "unscrew, um, unscrew it"."""
+    between = {word.text for word in passage[verb.end : following.index]}
+    lapse = passage[following.index].time - passage[verb.index].time
+    if verb.action == following.action and between <= MARKS | SUBJECTS and lapse < STUTTER_S:
+        return True
+    instead = _instead(rest)
+    lapse = passage[following.index].time - passage[following.index - len(rest) - 1].time
+    return instead is not None and set(instead) <= SUBJECTS and lapse < SECOND_THOUGHT_S
+
+
+def _opening(passage: Sequence[Word], free: int, verb: int) -> int:
+    """The word that times a step. Those before `free` belong to the step before."""
+    index = verb
+    while index > max(free, verb - LEAD_WORDS) and not passage[index].opens_caption:
+        if passage[index - 1].text in ENDS:
+            break
+        index -= 1
     return index
-
-
-def _is_being_done(clause: Sequence[str], verb: int) -> bool:
-    """False of "don't unscrew", "before I hang it", "still unscrewing" and "I'll hang it later"."""
-    start = max((at + 1 for at in range(verb) if clause[at] == "and"), default=0)
-    lead = clause[start:verb]
-    if "later" in clause[verb:] or any(word in _NOT_NOW or word.endswith("n't") for word in lead):
-        return False
-    if ("no", "need") in pairwise(lead):
-        return False
-    rest = [word for word in lead if word.partition("'")[0] not in _SUBJECTS | {"can", "have"}]
-    return not (rest and rest[-1] in _OTHER_TIME)

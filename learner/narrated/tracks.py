@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d, median_filter
 
-from ...capture import Floats
+from ...capture import Floats, Span
 
 RATE_HZ = 30.0
 """Every demonstration is brought to this rate, so that files of any rate can be compared."""
@@ -18,6 +18,8 @@ LONGEST_SWAP_S = 3.0
 MEDIAN_S = 0.7
 FIXED_M = 0.03
 """Two markers are fixed to each other if their distance mostly varies by less than this."""
+LONGEST_GAP_S = 1.0
+"""A straight line across a longer gap is no longer the movement."""
 
 
 def z_up(track: Floats, up: str | None) -> Floats:
@@ -37,6 +39,13 @@ def tidy(track: Floats, rate: float, companions: Sequence[Floats] = ()) -> Float
     filled = _repaired(track, times, rate, guide)
     smooth = gaussian_filter1d(filled, 0.4 * rate / RATE_HZ, axis=0, mode="nearest")
     return interpolate(np.arange(int(times[-1] * RATE_HZ) + 1) / RATE_HZ, times, smooth)
+
+
+def long_gaps(tracks: Sequence[Floats], rate: float) -> list[Span]:
+    """When none of the tracks (frames, 3) is seen for more than `LONGEST_GAP_S`."""
+    is_seen = np.isfinite(tracks).all(axis=2).any(axis=0)
+    seen = np.flatnonzero(np.concatenate([[True], is_seen, [True]])) / rate
+    return [Span(seen[k], seen[k + 1], "") for k in np.flatnonzero(np.diff(seen) > LONGEST_GAP_S)]
 
 
 def is_fixed_to(track: Floats, other: Floats, within_m: float, rate: float) -> bool:

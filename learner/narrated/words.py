@@ -3,6 +3,13 @@
 import re
 from functools import lru_cache
 
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = word_set("the a an this that these those my each")
+
 _CARDINALS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty"
@@ -48,9 +55,10 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _SPLIT_PREFIX = re.compile(r"\bun[- ](?=[a-z])")
 
 
+@lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
     """The lower-case words and numbers of speech or of a name such as `PickUp` or `stud_02`."""
-    plain = _CAMEL_HUMP.sub(" ", text).lower().replace("’", "'")
+    plain = _CAMEL_HUMP.sub(" ", text).lower().replace("’", "'").replace("tyre", "tire")
     words = _WORD.findall(_SPLIT_PREFIX.sub("un", plain))
     return tuple(word.lstrip("0") or "0" if word.isdecimal() else word for word in words)
 

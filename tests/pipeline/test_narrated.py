@@ -9,13 +9,17 @@ from kineme.capture import (
     Recording,
     Utterance,
     point_channels,
+    read,
     read_spans,
     write,
     write_narration,
 )
-from kineme.learner import Learner, Library
+from kineme.learner import Library
+from kineme.pipeline import learn, preparing
 from kineme.pipeline.metrics import score_narrated
-from kineme.pipeline.narrated import learn_narrated, name_from_narration, narrates_objects
+from kineme.pipeline.narrated import learn_narrated
+from kineme.pipeline.preparing import Reading
+from kineme.pipeline.speech import Speech
 from kineme.sim.synth.wheel import task_demonstrations
 
 SPEECH = {
@@ -74,20 +78,20 @@ def test_subtitles_of_plain_speech_give_the_same_result(shown, take):
         for time, text in [(1.0, "Is this thing on?"), *lines]
     ]
     take.with_name("take.narration.vtt").write_text("\n\n".join(["WEBVTT", *cues]))
-    result = learn_narrated([take], scene="wheel", narration_offset=-20)
+    result = learn_narrated([take], Speech(scene="wheel", offset_s=-20))
     assert result.library.recipe == expected.library.recipe
     assert found(expected.spans[0], result.spans[0]) == 1
-    assert (result.chatter, result.notes) == (1, (f"{take}: utterances skipped as chatter: 1",))
+    assert result.notes == (f"{take}: utterances skipped as chatter: 1",)
 
 
 def test_a_library_is_continued_and_corrections_survive(shown, take):
     middle = (shown.truth[7].end + shown.truth[8].start) / 2
-    first = learn_narrated([take], end=middle)
+    first = learn_narrated([take], reading=Reading(end=middle))
     assert "hang was shown only once, so its edges are an estimate" in first.notes
     library = first.library
     library.rename("unscrew", "loosen")
     library.forget("screw")
-    second = learn_narrated([take], start=middle, library=library)
+    second = learn_narrated([take], reading=Reading(start=middle), library=library)
     assert {leaf.name: leaf.count for leaf in library.leaves} == {
         "loosen": 6,
         "unhang": 2,
@@ -113,11 +117,81 @@ def test_a_recording_is_not_counted_twice(take):
     assert once.notes == again.notes == (f"{take}: already learnt from, so not counted again",)
 
 
+def test_overlapping_parts_of_a_file_count_each_instance_once(shown, take):
+    library = learn_narrated([take], reading=Reading(end=shown.truth[8].start)).library
+    learn_narrated([take], library=library)
+    assert [leaf.count for leaf in library.leaves] == [6, 2, 2, 6]
+
+
+def speak(take, shown, words):
+    said = [replace(u, text=words[u.text.split("(")[0]]) for u in shown.narration]
+    write_narration(said, take.with_name("take.narration.csv"))
+
+
+def test_a_file_is_learnt_from_again_for_another_action(shown, take):
+    speak(take, shown, SPEECH)
+    library = learn_narrated([take], Speech(actions=["unscrew"])).library
+    learn_narrated([take], Speech(actions=["hang"]), library=library)
+    assert {leaf.name: leaf.count for leaf in library.leaves} == {"unscrew": 6, "hang": 2}
+
+
+def test_a_renamed_action_answers_to_its_new_name(shown, take):
+    middle = shown.truth[8].start
+    library = learn_narrated([take], reading=Reading(end=middle)).library
+    library.rename("unscrew", "loosen")
+    speak(take, shown, dict(SPEECH, Unscrew="loosening it", Screw="screwing it"))
+    result = learn_narrated([take], reading=Reading(start=middle), library=library)
+    assert {action.name for action in result.actions} == {"loosen", "unhang", "hang", "screw"}
+    assert (library["loosen"].count, library["loosen"].reference) == (6, "stud")
+
+
+def test_an_instance_with_the_hand_lost_stays_out_of_the_library(shown, take):
+    recording, lost = read(take), shown.truth[1]
+    hand = [recording.channels.index(name) for name in point_channels(["right_hand"])]
+    recording.frames[
+        np.ix_((recording.times > lost.start) & (recording.times < lost.end), hand)
+    ] = np.nan
+    write(recording, take)
+    result = learn_narrated([take])
+    assert result.library["unscrew"].count == 5
+    assert "the hand is lost in unscrew" in result.notes[0]
+
+
+@pytest.mark.parametrize("with_body", [False, True])
+def test_a_table_with_y_up_gives_the_same_actions(shown, take, with_body):
+    """With the body, every axis is within a person's height, so only the body can tell."""
+    points = shown.markers.points if with_body else read(take).points
+    positions = shown.markers.positions(points)[::2][:1200]
+    low, high = np.nanmin(positions, axis=(0, 1)), np.nanmax(positions, axis=(0, 1))
+    positions[..., 0] -= low[0] if with_body else high[0]
+    part, paths = Reading(end=len(positions) * 2 / shown.markers.rate), []
+    for axes in ([0, 1, 2], [1, 2, 0]):
+        write(Recording.from_points(positions[..., axes], shown.markers.rate / 2, points), take)
+        result = learn_narrated([take], reading=part)
+        paths.append(result.library["unscrew"].generate().frames)
+    assert paths[1] == pytest.approx(paths[0], abs=0.002)
+    assert f"{take}: y was taken to be up" in result.notes
+
+
+def test_an_error_gives_the_time_on_the_files_clock(take):
+    write_narration([Utterance(40, 40, "Hang(rack)")], take.with_name("take.narration.csv"))
+    with pytest.raises(InputError, match=r"at 40 s.*no object 'rack'.*objects are .*hub"):
+        learn(take, narrated=True, start=30)
+
+
+def test_plain_speech_reads_the_recording_once(shown, take, monkeypatch):
+    speak(take, shown, SPEECH)
+    reads = []
+    monkeypatch.setattr(preparing, "read", lambda path, **_: reads.append(path) or read(path))
+    assert learn(take, narrated=True, actions=["unscrew"]).library.names == ["unscrew"]
+    assert reads == [take]
+
+
 def test_frozen_only_labels(shown, take):
-    library = learn_narrated([take], end=shown.truth[8].start).library
+    library = learn_narrated([take], reading=Reading(end=shown.truth[8].start)).library
     result = learn_narrated([take], library=library, frozen=True)
     assert len(result.spans[0]) == 16
-    assert (library["unscrew"].count, len(library.seen)) == (3, 1)
+    assert (library["unscrew"].count, len(library.seen)) == (3, 8)
 
 
 def test_a_missing_narration_is_an_error(take):
@@ -126,7 +200,7 @@ def test_a_missing_narration_is_an_error(take):
         learn_narrated([take])
 
 
-def test_a_session_without_objects_names_the_online_primitives(take, tmp_path):
+def test_a_session_without_objects_names_the_online_primitives(tmp_path):
     seconds = np.arange(0, 33, 1 / 50)
     bend = 1 - np.cos(np.pi * np.interp(seconds % 4, range(5), [0, 0, 1, 1, 0]))
     noise = np.random.default_rng(0).normal(0, 0.002, (len(bend), 2))
@@ -135,15 +209,12 @@ def test_a_session_without_objects_names_the_online_primitives(take, tmp_path):
     down = Utterance(0, 0, "squat down")
     said = [replace(down, time=t, end=t) for t in (3.5, 7.5, 11.5)]
     write_narration(said, tmp_path / "squats.narration.csv")
-    learner = Learner(session.channels, session.rate)
-    learner.update(session.frames)
-    name_from_narration(learner.library, [path], [learner.settled()], narration_offset=-2)
-    assert learner.settled()[0].label == "squat_down"
-    assert narrates_objects([take]) and not narrates_objects([path])
+    learnt = learn(path, narrated=True, narration_offset=-2, start=0.5)
+    assert learnt.takes[0].segments[0].label == "squat_down"
 
 
 def test_real_pick_and_place(shared_data):
     files = sorted((shared_data / "pick_place").glob("*.tsv"))
-    result = learn_narrated(files, hand="Hand top")
+    result = learn_narrated(files, Speech(hand="Hand top"))
     truths = [read_spans(file.with_suffix(".truth.csv")) for file in files]
     assert score_narrated(list(zip(truths, result.spans, strict=True)))["iou80"] >= 0.92

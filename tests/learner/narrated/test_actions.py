@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from kineme.capture import InputError, MarkerFaults, Recording, Utterance, corrupt
 from kineme.learner import Library
 from kineme.learner.narrated import Vocabulary, add_to_library, find_actions, matching, understand
+from kineme.sim.synth.wheel import task_demonstrations
 
 MIXED = ["press", "hook", "press", "press", "hook", "hook", "press", "hook"]
 
@@ -147,6 +149,22 @@ def test_the_papers_method_finds_most_instances_roughly(session):
     assert np.mean(overlaps(sessions, actions) >= 0.5) >= 0.73
     spans = sorted(i.span for action in actions for i in action.instances if i.demonstration == 0)
     assert all(a.end <= b.start for a, b in pairwise(spans))
+
+
+def test_a_chance_likeness_of_transitions_does_not_stretch_the_papers_motifs():
+    shown = next(task_demonstrations(seed=1, people=1))
+    person = SimpleNamespace(recording=shown.markers, narration=shown.narration, truth=shown.truth)
+    assert np.mean(overlaps([person], learn([person], "paper")) >= 0.5) >= 0.9
+
+
+def test_an_instance_with_the_hand_lost_is_marked_and_misleads_no_other(session):
+    whole = session(["hook"] * 2, seed=4)
+    frames, lost = whole.recording.frames.copy(), whole.truth[0]
+    frames[round(60 * lost.start) + 30 : round(60 * lost.end), :3] = np.nan
+    sessions = [replace(whole, recording=replace(whole.recording, frames=frames))]
+    (action,) = learn(sessions)
+    assert [instance.is_unseen for instance in action.instances] == [False, True]
+    assert overlaps(sessions, [action])[1] > 0.6
 
 
 def test_the_online_learner_gives_segments_at_the_narrations(session):

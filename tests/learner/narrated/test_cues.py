@@ -61,6 +61,28 @@ def steps(demonstration):
         ("that's not it. Unscrewing stud one", "unscrew(stud1)"),
         ("picking the box up", "pick_up(Box)"),
         ("picked up the tire and put it back", "pick_up(tire)"),
+        ("Un, screw the, uh, second stud.", "unscrew(stud2)"),
+        ("unscrew, um, unscrew stud uh two", "unscrew(stud2)"),
+        ("unscrew stud one, no, stud two", "unscrew(stud2)"),
+        ("Unscrew the first stud. Sorry, the second one.", "unscrew(stud2)"),
+        ("unscrew stud 1 i mean 2", "unscrew(stud2)"),
+        ("unscrew stud one, unscrewing, unscrewing", "unscrew(stud1)"),
+        ("unscrew stud no 2", "unscrew(stud2)"),
+        ("unscrew stud one, not stud two", "unscrew(stud1)"),
+        ("unscrew stud one, sorry, stud two is next", "unscrew(stud1)"),
+        ("now I screw, I mean unscrew, stud two", "unscrew(stud2)"),
+        ("that's not too bad now i unscrew the second stud", "unscrew(stud2)"),
+        ("I'm unscrewing stud one, okay?", "unscrew(stud1)"),
+        ("unscrew the first and the second stud", "unscrew(stud1) unscrew(stud2)"),
+        ("unscrew it a bit more", "unscrew(stud3)"),
+        ("unscrew a little", "unscrew(stud3)"),
+        ("unscrew this slowly", "unscrew(stud3)"),
+        ("unscrew the last one with the wrench", "unscrew(stud3)"),
+        ("hanging the second one", "hang(hub)"),
+        ("pick up the tyre so the hub can turn", "pick_up(tire)"),
+        ("pick up the tire with the box", "pick_up(tire)"),
+        ("pick up the tire and the hub comes free", "pick_up(tire)"),
+        ("pick up the tire, the hub is next", "pick_up(tire)"),
     ],
 )
 def test_words_become_steps(text, expected):
@@ -81,6 +103,9 @@ def test_words_become_steps(text, expected):
         "still unscrewing",
         "I'll hang it later",
         "[MUSIC] (laughs)",
+        "[screws rattling]",
+        "I'm not going to unscrew that",
+        "no need to hang it",
     ],
 )
 def test_chatter_is_skipped_and_counted(text):
@@ -118,16 +143,56 @@ def test_a_repeated_caption_is_one_instance():
     assert steps(understand([(still_life(), said)], Vocabulary())[0]) == "hang(hub)"
 
 
-@pytest.mark.parametrize("text", ["Unscrew(bolt)", "unscrew the fifth stud", "pick up the jack"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unscrew(bolt)",
+        "unscrew the fifth stud",
+        "pick up the jack",
+        "unhang the wheel",
+        "hang it on the rack",
+        "unscrew this bolt",
+        "unscrew bolt two",
+        "unscrew the second bolt",
+    ],
+)
 def test_an_unknown_object_is_an_error_that_lists_the_objects(text):
     with pytest.raises(InputError, match=r"at 2 s, .*no object .*objects are hub, tire, stud1"):
         hear(text)
 
 
-def test_another_word_for_the_declared_object_is_noted():
-    heard = hear("unhang the wheel")
-    assert steps(heard) == "unhang(hub)"
-    assert "'wheel' has no marker; hub was taken" in heard.notes[0]
+def test_another_word_for_an_object_may_be_defined():
+    assert steps(hear("unhang the wheel", objects={"wheel": ["tire"]})) == "unhang(hub)"
+
+
+def test_names_may_hold_spaces_and_numbers():
+    recording = still_life(["right_hand", "M8 bolt", "Red Cup 1", "Red Cup 2"])
+    said = ("lift the M8 bolt", "lifting the second red cup", "Lift(red cup 1)")
+    heard = hear(*said, actions={"lift": None}, recording=recording)
+    assert steps(heard) == "lift(M8 bolt) lift(Red Cup 2) lift(Red Cup 1)"
+
+
+def test_a_recap_is_no_further_instance():
+    heard = hear("unscrewing stud one", "okay, I unscrewed stud one", "I unscrewed stud two")
+    assert (steps(heard), heard.chatter) == ("unscrew(stud1) unscrew(stud2)", 1)
+
+
+def test_listed_objects_are_timed_by_the_hands_visits(session):
+    shown = session(["press"] * 2, seed=2)
+    first, second = shown.targets
+    assert first != second
+    said = [replace(shown.narration[0], text=f"press pegs {first[-1]} and {second[-1]}")]
+    (heard,) = understand([(shown.recording, said)], Vocabulary({"press": None}))
+    assert shown.truth[1].start < heard.cues[1].time < shown.truth[1].end
+
+
+def test_a_carried_object_stands_for_the_place_that_the_action_is_usually_on():
+    tire = np.outer(np.interp(np.arange(600) / 30, [10, 12], [0, 1]), [-1.0, 0.0, 0.0])
+    places = np.stack([tire + 0.2, 0 * tire, tire, 0 * tire + 1], axis=1)
+    recording = Recording.from_points(places, 30, ["right_hand", "hub", "tire", "box"])
+    said = ("take it from the hub", "take it from the hub", "take the tire", "take the box")
+    heard = hear(*said, actions={"take": None}, recording=recording)
+    assert steps(heard) == "take(hub) take(hub) take(hub) take(box)"
 
 
 def test_plain_speech_needs_the_names_of_the_actions():

@@ -26,7 +26,7 @@ def test_bad_motifs_are_pruned():
     found = np.array(
         good + at_unlike_distances + into_the_zeros + beside_the_narration + in_one_instance
     )
-    assert pruned(found, series).tolist() == [[0, 5, 15, 2], [1, 30, 40, 2]]
+    assert pruned(found, series).tolist() == [[0, 5, 15], [1, 30, 40]]
 
 
 def test_density_counts_the_covering_spans():

@@ -3,7 +3,7 @@ import pytest
 
 from kineme.capture import Recording, Utterance
 from kineme.learner import Learner
-from kineme.learner.narrated import calls_objects, mentions_objects, name_primitives
+from kineme.learner.narrated import name_primitives, names_objects
 
 PAIRS = 8
 
@@ -64,11 +64,12 @@ def test_a_name_that_a_person_gave_is_kept():
 def test_the_body_is_no_object(text, expected):
     recording = Recording.from_points(np.ones((5, 3, 3)), 30, ["LeftArm", "RFIN", "box"])
     said = [Utterance(0, 0, text)]
-    assert (calls_objects(said) or mentions_objects(recording, said, (), True)) is expected
+    assert names_objects([said], (), (), recording, True) is expected
 
 
 def test_an_unknown_noun_is_an_object_unless_the_whole_body_moves():
     recording = Recording.from_points(np.ones((5, 2, 3)), 30, ["right_hand", "box"])
-    said = [Utterance(0, 0, "touch the floor")]
-    assert mentions_objects(recording, said, ["touch"], whole_body=False)
-    assert not mentions_objects(recording, said, ["touch"], whole_body=True)
+    said = [Utterance(0, 0, "touch the chair")]
+    assert names_objects([said], ["touch"], (), recording, whole_body=False)
+    assert not names_objects([said], ["touch"], (), recording, whole_body=True)
+    assert names_objects([said], (), ["touch"], recording, whole_body=True)
