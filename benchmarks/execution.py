@@ -24,7 +24,7 @@ from kineme.sim.programme import prepare_steps
 from kineme.sim.trial import set_stage
 from kineme.sim.world import STEP_S, World
 
-FIRST_SEED = 1000
+FIRST_SEED = 5000
 """Seeds below this were used while developing."""
 SEEDS_PER_PRIMITIVE = 2
 SEQUENCES = 6
@@ -87,7 +87,7 @@ def generated() -> None:
     def rows():  # noqa: ANN202
         for number in (1, 2):
             library = paper_library(number)
-            seeds = iter(range(FIRST_SEED * number, 10**6, SEEDS_PER_PRIMITIVE))
+            seeds = iter(range(FIRST_SEED + 1000 * number, 10**6, SEEDS_PER_PRIMITIVE))
             alone = [
                 run(library, [name], scene="clutter", trials=SEEDS_PER_PRIMITIVE, seed=next(seeds))
                 for name in library.names

@@ -185,7 +185,7 @@ class Performer:
             if (abs(seen_from(goal, self.footprints)) < ARRIVED).all():
                 return
             self.stand_up()
-            self._play(self._plan_walk(np.asarray(stance, dtype=float)))
+            self._play(self.plan_walk(np.asarray(stance, dtype=float)))
 
     def stand_up(self) -> None:
         upright = standing_on(self.footprints, self.coordinates[ARMS])
@@ -194,7 +194,9 @@ class Performer:
         if bent.any() or not self.posture.planted.all():
             self.move(upright)
 
-    def _plan_walk(self, goal: Floats) -> Motion:
+    def plan_walk(self, goal: Floats) -> Motion:
+        """The balanced walk from the present upright posture to the stance `goal`."""
+
         def along(route: Floats) -> Motion:
             steps = footsteps(self.footprints, route)
             return self._balanced(walk(self.posture, steps), KEEP_TRUNK)

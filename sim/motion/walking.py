@@ -27,6 +27,15 @@ IN_PLACE = 0.004
 """A step shorter than this is left out."""
 
 
+def steps_for(forward: float, sideways: float, turn: float) -> float:
+    """About how many steps a move takes, in the robot's own frame. Its parts share steps."""
+    stride = REACH[1, 0] if forward > 0 else REACH[0, 0]
+    # Only every other step gains ground sideways or round.
+    across, round_ = (REACH[1, 1:] - REACH[0, 1:]).tolist()
+    parts = forward / stride, 2 * abs(sideways) / across, 2 * abs(turn) / round_
+    return float(0.75 * max(parts) + 0.25 * sum(parts))
+
+
 def footsteps(footprints: Floats, route: Floats) -> list[Floats]:
     """Both footprints (2, 3) after each step along `route` (waypoints, 3), ending side by side."""
     legs = [

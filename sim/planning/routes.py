@@ -1,14 +1,13 @@
 """A way across the floor for the standing robot and what it carries."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ...capture import Floats
 from ..failure import Failure
 from ..motion.motion import Load
 from ..poses import moved, wrapped
-from .search import find_path, is_free_along
+from .headings import quickest_headings
+from .search import find_path
 from .space import Space
 
 MARGIN_M = 0.12
@@ -18,10 +17,6 @@ RESOLUTION_M = 0.05
 DETOUR_M = 2.5
 AS_METRES = np.array([1, 1, 0.4])
 """A turn moves an elbow or a load about this far for each radian."""
-SHUFFLE_M = 0.7
-"""A route shorter than this is walked sideways or backwards, without turning to face it."""
-TURNING_M = (0.25, 0.0, 0.6)
-"""Distances to try for turning into the route, and out of it."""
 
 
 def plan_route(
@@ -55,31 +50,10 @@ def plan_route(
         reason = f"found no way to walk to {place} past {in_the_way[0][1]}"
         raise Failure("no_path", reason, in_the_way[0])
     route = waypoints / AS_METRES
-    free = (
-        r for r in _facing_forward(route) if is_free_along(r * AS_METRES, is_free, RESOLUTION_M)
-    )
-    return next(free, route)
+    quickest = quickest_headings(route, lambda stance: is_free(stance * AS_METRES))
+    return route if quickest is None else quickest
 
 
 def straight_route(start: Floats, goal: Floats) -> Floats:
     """The two ends, with the goal's yaw taken the short way round."""
     return np.array([start, [*goal[:2], start[2] + wrapped(goal[2] - start[2])]])
-
-
-def _facing_forward(route: Floats) -> Iterator[Floats]:
-    """The same track, walked facing along it, which is much quicker than sidestepping."""
-    lengths = np.linalg.norm(np.diff(route[:, :2], axis=0), axis=1)
-    along = np.concatenate([[0], lengths.cumsum()])
-    if along[-1] < SHUFFLE_M:
-        return
-    for turning in TURNING_M:
-        count = int((along[-1] - 2 * turning) / (4 * RESOLUTION_M))
-        if count < 1:
-            continue
-        at = np.linspace(turning, along[-1] - turning, count + 1)
-        track = np.column_stack([np.interp(at, along, route[:, axis]) for axis in range(2)])
-        ahead = np.gradient(track, axis=0)
-        middle = np.column_stack([track, np.arctan2(ahead[:, 1], ahead[:, 0])])
-        facing = np.vstack([route[0], middle, route[-1]])
-        facing[:, 2] = np.unwrap(facing[:, 2])
-        yield facing

@@ -1,6 +1,7 @@
 """A layout's bodies, built in PyBullet."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -16,11 +17,11 @@ TILE_M = 0.5
 TILES = 20
 
 
-def add_floor(client: Client) -> int:
+def add_floor(client: Client, drawn: bool) -> int:
     """A slab whose top is z = 0, drawn as tiles so that steps and slips show."""
     extents = [FLOOR_HALF_WIDTH_M, FLOOR_HALF_WIDTH_M, 0.5]
     slab = client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=extents)
-    floor = client.createMultiBody(0, slab, _tiles(client), [0, 0, -0.5])
+    floor = client.createMultiBody(0, slab, _tiles(client) if drawn else -1, [0, 0, -0.5])
     client.changeDynamics(floor, -1, lateralFriction=FRICTION)
     return floor
 
@@ -33,9 +34,9 @@ def _tiles(client: Client) -> int:
     indices = 4 * np.arange(len(cells))[:, None] + [0, 1, 2, 0, 2, 3]
     return client.createVisualShape(
         pybullet.GEOM_MESH,
-        vertices=vertices.tolist(),
-        indices=indices.ravel().tolist(),
-        normals=[[0, 0, 1]] * len(vertices),
+        vertices=_as_list(vertices),
+        indices=_as_list(indices.ravel()),
+        normals=_as_list(np.tile([0.0, 0, 1], (len(vertices), 1))),
         rgbaColor=[0.95, 0.96, 1, 1],
     )
 
@@ -74,6 +75,16 @@ def add_body(client: Client, body: Body, drawn: bool) -> int:
     return handle
 
 
+def _as_list(values: np.ndarray) -> list:
+    """PyBullet never frees the lists that make a mesh: give it the same ones at every reset."""
+    return _kept(values.tobytes(), values.dtype.str, values.shape)
+
+
+@cache
+def _kept(data: bytes, dtype: str, shape: tuple[int, ...]) -> list:
+    return np.frombuffer(data, dtype).reshape(shape).tolist()
+
+
 def _inertia(body: Body) -> Floats:
     """That of a solid box round the parts."""
     squares = (np.ptp(body.vertices, axis=0) / 2) ** 2
@@ -86,7 +97,7 @@ def _solid(client: Client, part: Part) -> int:
         return client.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half)
     if part.shape == "sphere":
         return client.createCollisionShape(pybullet.GEOM_SPHERE, radius=half[0])
-    hull = part.mesh.convex_hull.vertices.tolist()
+    hull = _as_list(part.mesh.convex_hull.vertices)
     return client.createCollisionShape(pybullet.GEOM_MESH, vertices=hull)
 
 
@@ -94,8 +105,8 @@ def _picture(client: Client, part: Part) -> int:
     """A vertex for each corner of each face keeps the edges sharp."""
     return client.createVisualShape(
         pybullet.GEOM_MESH,
-        vertices=part.mesh.triangles.reshape(-1, 3).tolist(),
-        indices=list(range(3 * len(part.mesh.faces))),
-        normals=np.repeat(part.mesh.face_normals, 3, axis=0).tolist(),
+        vertices=_as_list(part.mesh.triangles.reshape(-1, 3)),
+        indices=_as_list(np.arange(3 * len(part.mesh.faces))),
+        normals=_as_list(np.repeat(part.mesh.face_normals, 3, axis=0)),
         rgbaColor=list(part.colour),
     )

@@ -8,11 +8,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from math import hypot
 from threading import RLock
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ...capture import Floats, InputError
 from ..poses import pose_of
@@ -82,7 +82,17 @@ class Client:
 
 def to_bullet(pose: Floats) -> tuple[list[float], list[float]]:
     """A pose's position and quaternion (x, y, z, w)."""
-    return pose[:3, 3].tolist(), Rotation.from_matrix(pose[:3, :3]).as_quat().tolist()
+    # This is on the planner's hot path, where scipy's Rotation costs more than the collision test.
+    (xx, xy, xz, x), (yx, yy, yz, y), (zx, zy, zz, z), _ = pose.tolist()
+    multiples = (
+        (1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
+        (xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
+        (xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
+        (zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
+    )
+    # Each row is a multiple of the quaternion; the longest is the most precise.
+    longest = max(multiples, key=lambda row: hypot(*row))
+    return [x, y, z], [part / hypot(*longest) for part in longest]
 
 
 def from_bullet(position: Sequence[float], quaternion: Sequence[float]) -> Floats:

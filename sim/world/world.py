@@ -73,7 +73,7 @@ class World:
                 numSolverIterations=SOLVER_ITERATIONS,
                 deterministicOverlappingPairs=1,
             )
-            self._handles = {FLOOR: add_floor(client)}
+            self._handles = {FLOOR: add_floor(client, self._drawn)}
             self.robot = Robot(client, self._drawn)
             for name, body in self.bodies.items():
                 self._handles[name] = add_body(client, body, self._drawn)

@@ -4,10 +4,12 @@ import sys
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from kineme.capture import InputError
 from kineme.robots import HUMANOID, LINKS, forward_kinematics
 from kineme.sim.motion.body import standing
+from kineme.sim.poses import pose_of
 from kineme.sim.world import ROBOT, STEP_S, View, World
 
 STANDING = standing(np.zeros(3)).coordinates[0]
@@ -136,6 +138,7 @@ def python(code, *before):
 
 STEPPING = """
 import numpy as np
+from kineme.sim.poses import pose_of
 from kineme.sim.world import World
 with World(gui={gui}) as world:
     world.reset([], np.eye(26)[2])
@@ -160,3 +163,11 @@ def test_a_window_without_a_display_is_an_error_not_an_exit(monkeypatch):
 def test_a_window_opens_under_xvfb():
     screen = ("xvfb-run", "-a", "-s", "-screen 0 640x480x24 -nolisten tcp")
     assert python(STEPPING.format(gui=True), *screen).stdout == "1\n"
+
+
+def test_a_placed_body_has_the_pose_that_it_was_given(world, boxes):
+    world.reset(boxes(nut=((1, 0, 1), (0.03,) * 3, 0.1)).layout().bodies, STANDING)
+    half_turns = Rotation.from_rotvec(np.pi * np.eye(3)).as_matrix()
+    for rotation in [*half_turns, *Rotation.random(20, 0).as_matrix()]:
+        world.place("nut", pose_of([1, 2, 3], rotation))
+        assert world.pose("nut") == pytest.approx(pose_of([1, 2, 3], rotation), abs=1e-6)
