@@ -26,7 +26,7 @@ from claspy.streaming.segmentation import StreamingClaSPSegmentation
 
 values = np.load(sys.argv[1]).tolist()
 times = []
-for _ in range(3):
+for _ in range(2):  # the first compiles
     began = time.perf_counter()
     peer = StreamingClaSPSegmentation(n_timepoints=1000, n_warmup=1000, window_size=10)
     for value in values:
@@ -74,7 +74,7 @@ def main() -> None:
         "default, 120 channels at 33 Hz": (session(200, 600, joints=120)[0], "default"),
         "paper, 20 channels at 33 Hz": (session(200, 250)[0], "paper"),
     }
-    peer = peer_speed(usual.frames[:, usual.frames.std(axis=0).argmax()])
+    peer = peer_speed(usual.frames[:8000, usual.frames.std(axis=0).argmax()])
     rows = [["ClaSS, cuts only, 1 channel at 33 Hz", peer, 1.0, peer / usual.rate]]
     for name, (recording, method) in cases.items():
         ours = speed(recording, method)

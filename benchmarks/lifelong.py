@@ -1,11 +1,10 @@
-"""Ten times the stream: accuracy, names, the library's size, peak memory and CPU time."""
+"""Ten times the stream: accuracy, names, the library's size, peak memory and time."""
 
-import time
 import tracemalloc
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from common import table
+from common import best_time, table
 from repertoires import session
 
 from kineme.capture import Floats, Recording, Span
@@ -28,11 +27,9 @@ def watch(recording: Recording, frames: Floats) -> tuple[Learner, set[str]]:
 
 def measure(recording: Recording, truth: list[Span], seconds: float) -> dict[str, float]:
     frames = recording.frames[: round(seconds * recording.rate)]
-    began = time.process_time()
-    learner, names = watch(recording, frames)
-    cpu_s = time.process_time() - began
+    took_s = best_time(lambda: watch(recording, frames))
     tracemalloc.start()
-    watch(recording, frames)
+    learner, names = watch(recording, frames)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     with TemporaryDirectory() as folder:
@@ -45,13 +42,12 @@ def measure(recording: Recording, truth: list[Span], seconds: float) -> dict[str
         "names given live, then withdrawn": len(names - set(learner.library.names)),
         "library file (MB)": size / 1e6,
         "peak memory of the learner alone (MB)": peak / 1e6,
-        "CPU time (s)": cpu_s,
+        "time (s)": took_s,
     }
 
 
 def main() -> None:
     recording, truth = session(200, LONG_S)
-    watch(recording, recording.frames[:20_000])  # compiles the kernels
     short, long = (measure(recording, truth, seconds) for seconds in (LONG_S / 10, LONG_S))
     table(
         "Lifelong: one generated repertoire on 20 channels, never the same twice",

@@ -12,7 +12,7 @@ class CutSettings(NamedTuple):
     """or within this many times the speed of noise and sway,"""
     rest_frames: float = 4.0
     """for this long,"""
-    rest_duration_share: float = 0.08
+    rest_duration_share: float = 0.04
     """plus this share of its duration: slow movements hesitate for longer."""
     longest_frames: int = 330
 

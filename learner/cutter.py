@@ -35,7 +35,7 @@ class Cutter:
 
     def cuts(self, frames: Floats) -> Iterator[Cut]:
         self._track.extend(frames, self._begin)
-        return self._scan()
+        yield from self._scan()
 
     def finish(self) -> Iterator[Cut]:
         track = self._track
@@ -60,7 +60,7 @@ class Cutter:
                 yield from self._close(begin, stop, now if kind == REST else stop, now)
 
     def _ends_here(self, kind: int, begin: int, stop: int, now: int, margin: float) -> bool:
-        """Clear pauses are cuts. Known motions decide the doubtful ones."""
+        """A known motion may go on through a pause, or end at one that is too slight alone."""
         settings = self._settings
         if kind == REST and now - stop < settings.patience_frames:
             return self._verdict(begin, now, now)[0] != UNFINISHED
@@ -78,7 +78,7 @@ class Cutter:
         return verdict(frames, onward, np.asarray(known), self._settings)
 
     def _close(self, begin: int, stop: int, latest: int, now: int) -> Iterator[Cut]:
-        """End the open piece, and yield its movement unless that is a fidget."""
+        """End the open piece, and yield its movement unless that is a glitch or a fidget."""
         track, settings = self._track, self._settings
         reach = max(begin - CONTEXT, int(self._last_end) - track.first, 0), latest
         start, end, first, last, length = edges(

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ..capture import Floats
+from .density import activity
 from .shapes import KNOTS
 from .tree import Node, Tree
 
@@ -14,9 +15,9 @@ LEVELS = (0.5, 0.88)
 """The cosines between activities from which two motions share a limb, and share their joints."""
 
 
-def activity(shape: Floats) -> Floats:
+def emphasis(shape: Floats) -> Floats:
     """How much each channel moves (Kulić et al. 2008, eq. 7), as a unit vector."""
-    return unit(np.sqrt(np.nansum(shape[:KNOTS] ** 2, axis=0)))
+    return unit(np.sqrt(np.nan_to_num(activity(shape[:KNOTS]))))
 
 
 def unit(vector: Floats) -> Floats:
@@ -27,13 +28,13 @@ def parent_for(shape: Floats, tree: Tree, centre: Callable[[Node], Floats]) -> N
     """The group for a new leaf, made if need be. `centre` gives a leaf's mean shape."""
 
     def profile(node: Node) -> Floats:
-        return unit(np.sum([activity(centre(n)) for n in node.walk() if n.is_leaf], axis=0))
+        return unit(np.sum([emphasis(centre(n)) for n in node.walk() if n.is_leaf], axis=0))
 
     def level_within(group: Node) -> int:
         pairs = combinations(map(profile, group.children), 2)
         return bisect(LEVELS, min((float(a @ b) for a, b in pairs), default=1.0))
 
-    own, parent, reached = activity(shape), tree.root, 0
+    own, parent, reached = emphasis(shape), tree.root, 0
     while parent.children:
         cosines = [float(own @ profile(child)) for child in parent.children]
         closest, level = parent.children[np.argmax(cosines)], bisect(LEVELS, max(cosines))

@@ -14,6 +14,8 @@ from .subgroups import subgroups
 from .tree import Exemplar, Node, Tree
 from .twins import best_split, separation
 
+IDENTICAL = 1e-4
+
 
 class ShapeClusterer:
     """Unassigned segments wait at the root. Inner groups only hold related leaves."""
@@ -47,8 +49,10 @@ class ShapeClusterer:
         self._thin(self._merge(leaf))
 
     def recognise(self, frames: Floats, mirrored: Floats | None) -> Node | None:
-        """The nearest leaf. People differ in which leg they lead with, so a leaf that fits the
-        mirror image better wins, if the movement as it is at least resembles something known.
+        """The nearest leaf, or one that fits the mirror image better.
+
+        People differ in which leg they lead with. The mirror is tried only if the movement as it
+        is resembles something known, so that one arm is not taken for the other.
         """
         settings = self._settings
         leaf, away = self._index.nearest(shape_of(frames), settings.resemblance)
@@ -64,7 +68,8 @@ class ShapeClusterer:
 
     def _replayed(self, exemplar: Exemplar, node: Node) -> Exemplar | None:
         """The member that this copies, as in a later epoch, which must not name the one-offs."""
-        copies = self._index.near(self._index.shape(exemplar), node, self._settings.replay_distance)
+        radius = self._settings.replay_distance if node.parent else IDENTICAL
+        copies = self._index.near(self._index.shape(exemplar), node, radius)
         return next((m for m in copies if node.parent or m.id < self._first_id), None)
 
     def _found(self, exemplar: Exemplar) -> Node | None:

@@ -16,7 +16,7 @@ class ShapeSettings:
     pair_width: float = 0.3
     """Two are enough if they are this close."""
     replay_distance: float = 0.03
-    """A segment this close to a kept one is the same take again, and no new evidence."""
+    """A segment this close to a leaf's member is counted with it, and is no new evidence."""
     pose_weight: float = 0.5
     twin_pose_weight: float = 1.2
     """Posture drifts, so it counts for less in recognising than in telling twins apart."""

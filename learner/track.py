@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from ..capture import Floats
+from .generation import stretched
 from .repair import Repairer
 
 REACH = 3
@@ -16,6 +17,7 @@ NOISE_GAIN = 0.27
 FLOOR_RISE = 1.0005
 """Per frame: the resting speed is the lowest lately, and doubles in about 40 s."""
 FLOOR_SMOOTHING = 0.25
+PATCHY_SHARE = 0.4
 CONTEXT = 16
 """Frames before a movement that are kept with it."""
 STRIDE_FRAMES = 10
@@ -102,8 +104,15 @@ class Track:
         return int(self.facts[min(row + REACH, len(self.facts) - 1), AT])
 
     def frames(self, first: int, last: int) -> Floats:
-        """The repaired rows `first` to `last`, where the sensor mostly saw them."""
-        return anchored(self.path, self.offsets, first, last + 1)
+        """The repaired rows `first` to `last`, where the sensor mostly saw them.
+
+        A channel that was seen for most of that time has its gaps filled.
+        """
+        frames = anchored(self.path, self.offsets, first, last + 1)
+        if (missing := np.isnan(frames)).any():
+            patchy = missing.any(axis=0) & (missing.mean(axis=0) < PATCHY_SHARE)
+            frames[:, patchy] = stretched(frames[:, patchy], len(frames))
+        return frames
 
 
 @njit(cache=True)

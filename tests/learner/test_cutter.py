@@ -123,3 +123,20 @@ def test_a_taught_round_trip_is_kept_whole(visit):
     segments = learner.update(recording.frames) + learner.finish()
     assert [segment.label for segment in segments] == ["there_and_back"] * 2
     np.testing.assert_allclose(edges(learner), [(0, 2), (4, 6)], atol=0.1)
+
+
+def test_a_blurred_glitch_is_no_movement(visit, learn):
+    recording, truth = visit([REST, UP, REST], rest_s=2, rate=100)
+    recording.frames[:, 4] += np.interp(recording.times, [0.8, 0.87, 1.2, 1.27], [0, 1, 1, 0])
+    assert_found(learn(recording), truth)
+
+
+def test_a_small_movement_among_large_ones_is_listed_once_it_is_known(visit):
+    recording, _ = visit([REST, UP * 5, REST, OUT / 2, REST] * 2)
+    counts = []
+    for known in (False, True):
+        learner = Learner(recording.channels, recording.rate)
+        if known:
+            learner.teach("small", visit([REST, OUT / 2], rest_s=0)[0].frames)
+        counts.append(len(learner.update(recording.frames) + learner.finish()))
+    assert counts == [4, 6]

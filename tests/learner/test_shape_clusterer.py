@@ -119,3 +119,16 @@ def test_channel_order_case_and_rate_may_differ_between_recordings(trips, learn,
     later = trips(B, A, rate=120, seed=seed + 5).select(library.channels[::-1])
     later = replace(later, channels=tuple(name.upper() for name in later.channels))
     assert outward(learn(later, library=library)) == ["p3", "p1"]
+
+
+def test_a_channel_with_a_gap_still_tells_two_primitives_apart(trips, learn):
+    recording = trips(*[A, A + C * [1, 1, 1, 1, 1, 0]] * 6)
+    recording.frames[np.arange(len(recording.frames)) % 80 // 10 == 5, 4] = np.nan
+    labels = outward(learn(recording))
+    assert labels == labels[:2] * 6
+    assert len({None, *labels}) == 3
+
+
+def test_nearly_equal_clips_of_one_movement_each_make_a_primitive(visit, learn):
+    library = learn(visit([0 * A, A])[0]).library
+    assert outward(learn(visit([0 * A, A], seed=1)[0], library=library)) == ["p1"]
