@@ -1,6 +1,7 @@
 """`kineme retarget`: a capture file as the humanoid's coordinates."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def retarget(
             raise InputError(f"{out}: joint angles are written as a table: name it .csv")
         refuse_to_replace(out, force)
     recording = read(file, rate=rate, units=units, subject=subject, start=start, end=end)
-    _load_kernels()
+    _load_kernels(recording)
     began = time.perf_counter()
     fit = fit_recording(recording, mapping)
     seconds = time.perf_counter() - began
@@ -71,7 +72,12 @@ def retarget(
     )
 
 
-def _load_kernels() -> None:
+def _load_kernels(recording: Recording) -> None:
     """Fits one frame, so that the speed reported is not that of the compiler."""
+    if not recording.points:
+        blank = np.zeros((1, len(recording.channels)))
+        with suppress(InputError):  # the real fit says it, with the file's name
+            fit_recording(Recording.from_array(blank, 1.0, recording.channels))
+        return
     standing = Recording.from_array(ground_base(np.zeros(len(JOINTS))), 1.0, COORDINATES)
     fit_recording(virtual_markers(standing, Person()))
