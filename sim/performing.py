@@ -1,5 +1,6 @@
 """Performing a learnt act: find room for it, get the feet in place, and go through with it."""
 
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
@@ -21,13 +22,16 @@ STANCES_TRIED = 3
 
 def perform(performer: Performer, act: Act) -> None:
     performer.caption = f"next: {act.name}"
-    _make_room(performer, act)
-    motion = act.on(_take_position(performer, act))
-    way = performer.transition_to(motion.first)
-    if way.planted[-1].all() and not motion.planted[: frames_in(LEAD_IN_S)].all():
-        # The weight starts to shift during the transition, which must leave time for it.
-        on_both_s = np.argmin([*way.planted.all(axis=1)[::-1], False]) / RATE
-        way = joined([way, way.held(max(LEAD_IN_S - on_both_s, 0))])
+    if pair := _obstruction(performer, act, performer.posture, performer.footprints):
+        _move_away(performer, act, pair)
+    try:
+        way, motion = _way_in(performer, act)
+    except Failure as failure:
+        if failure.kind != "no_path":
+            raise
+        # The act has room here, but there is none to get into its first posture.
+        _move_away(performer, act, failure.bodies)
+        way, motion = _way_in(performer, act)
     began = performer.time + len(way) / RATE
     captions = {len(way) + passage.start: passage.name for passage in act.passages}
 
@@ -62,29 +66,27 @@ def _footprints_for(act: Act, posture: Motion, footprints: Floats) -> Floats:
     return placed(stance_of(footprints), seen_from(stance_of(own), own))
 
 
-def _make_room(performer: Performer, act: Act) -> None:
-    """Stay if the act fits here; else walk to the nearest stance where it does."""
-    space, load = performer.space, performer.load
+def _obstruction(
+    performer: Performer, act: Act, posture: Motion, footprints: Floats, spare_m: float = 0.0
+) -> tuple[str, str] | None:
+    origin = act.rehearsal.footprints.mean(axis=0)
+    motion = act.rehearsal.moved(origin, _footprints_for(act, posture, footprints).mean(axis=0))
+    return stances.obstruction(motion, performer.space, performer.load, stances.MARGIN_M + spare_m)
 
-    def obstruction(posture: Motion, footprints: Floats, spare: float) -> tuple[str, str] | None:
-        origin = act.rehearsal.footprints.mean(axis=0)
-        motion = act.rehearsal.moved(origin, _footprints_for(act, posture, footprints).mean(axis=0))
-        return stances.obstruction(motion, space, load, stances.MARGIN_M + spare)
 
-    pair = obstruction(performer.posture, performer.footprints, 0)
-    if pair is None:
-        return
+def _move_away(performer: Performer, act: Act, pair: Sequence[str]) -> None:
+    """Walk to the nearest other stance where the act has room. `pair` is what meets here."""
     performer.rest()
     candidates = (standing(stance) for stance in stances.stances_near(performer.stance))
     roomy = (
         posture
         for posture in candidates
-        if not stances.obstruction(posture, space, load, routes.MARGIN_M)
-        and not obstruction(posture, posture.footprints, stances.MARGIN_M)
+        if not stances.obstruction(posture, performer.space, performer.load, routes.MARGIN_M)
+        and not _obstruction(performer, act, posture, posture.footprints, stances.MARGIN_M)
     )
     for posture in islice(roomy, STANCES_TRIED):
         try:
-            return performer.walk_to(posture.coordinates[0, [0, 1, 5]])
+            return performer.walk_to(stance_of(posture.footprints))
         except Failure as failure:
             if failure.kind != "no_path":
                 raise
@@ -92,12 +94,17 @@ def _make_room(performer: Performer, act: Act) -> None:
     raise Failure("no_path", reason, pair)
 
 
-def _take_position(performer: Performer, act: Act) -> Floats:
-    """Step into the act's stance if the feet are not in it; returns the footprints (2, 3)."""
+def _way_in(performer: Performer, act: Act) -> tuple[Motion, Motion]:
+    """Step into the act's stance if need be; returns the transition from there, and the act."""
     starts_on = act.rehearsal.planted[0]
     if not (starts_on & performer.posture.planted[0]).any():
         performer.stand_up()
-    wanted = _footprints_for(act, performer.posture, performer.footprints)
     if starts_on.all():
-        performer.step_to(wanted)
-    return performer.footprints
+        performer.step_to(_footprints_for(act, performer.posture, performer.footprints))
+    motion = act.on(performer.footprints)
+    way = performer.transition_to(motion.first)
+    if starts_on.all() and not motion.planted[: frames_in(LEAD_IN_S)].all():
+        # The weight starts to shift during the transition, which must leave time for it.
+        on_both_s = np.argmin([*way.planted[::-1].all(axis=1).tolist(), False]) / RATE
+        way = joined([way, way.held(max(LEAD_IN_S - on_both_s, 0))])
+    return way, motion

@@ -72,7 +72,7 @@ class Film:
         self._path = Path(self._folder.name) / "trial.mp4"
         size = (View.width, View.height)
         self._encoder = imageio_ffmpeg.write_frames(
-            str(self._path), size, fps=RATE / FRAMES_PER_PICTURE, ffmpeg_log_level="error"
+            str(self._path), size, fps=RATE // FRAMES_PER_PICTURE, ffmpeg_log_level="error"
         )
         self._encoder.send(None)
 

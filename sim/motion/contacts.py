@@ -16,6 +16,8 @@ UNLIKE_LEGS_RAD = 0.5
 """A raised leg bends unlike the other. The deeper a squat, the more its legs may differ."""
 STRIDE_M = 0.15
 """A foot that moves this far, over the floor and from the other, has stepped, however low."""
+STRIDE_UNDER_BASE_M = 0.3
+"""The same, seen from a base that is held still, where the feet of an uneven squat move too."""
 STAGGERED_M = (0.2, 0.4)
 """Between these distances behind the other foot, a heel becomes free to lift."""
 MOVING_M_S = 0.12
@@ -44,9 +46,10 @@ def infer_planted(coordinates: Floats, has_base: bool) -> Flags:
     crouch = np.minimum(left[:, 2], right[:, 2])
     unlike = abs(left - right * [-1, 1, 1]).max(axis=1) > UNLIKE_LEGS_RAD + crouch / 2
     raised = unlike[:, None] & (lift > CLEARLY_UP_M)
+    least_stride = STRIDE_M if has_base else STRIDE_UNDER_BASE_M
     planted = np.ones((len(feet), 2), dtype=bool)
     for foot, swing in _stirrings(feet[..., :3], lift):
-        if raised[swing, foot].any() or (has_base and _strides(feet[swing, :, :2], foot)):
+        if raised[swing, foot].any() or _stride(ankles[swing, :, :2], foot) > least_stride:
             planted[swing, foot] = False
     planted[[0, -1]] |= lift[[0, -1]] < OFF_GROUND_M
     return _with_double_support(planted)
@@ -66,10 +69,11 @@ def _stirrings(toes: Floats, lift: Floats) -> list[tuple[int, slice]]:
     return [(foot, stretch) for foot in range(2) for stretch in runs(stirs[:, foot])]
 
 
-def _strides(toes: Floats, foot: int) -> bool:
-    travel = toes - toes[0]
+def _stride(ankles: Floats, foot: int) -> float:
+    """How far a foot goes: by itself or from the other one, whichever is less."""
+    travel = ankles - ankles[0]
     own, relative = travel[:, foot], travel[:, foot] - travel[:, 1 - foot]
-    return bool(np.linalg.norm([own, relative], axis=2).max(axis=1).min() > STRIDE_M)
+    return float(np.linalg.norm([own, relative], axis=2).max(axis=1).min())
 
 
 def _with_double_support(planted: Flags) -> Flags:

@@ -21,15 +21,15 @@ HEEL_PLAY_RAD = 0.2
 def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = None) -> Motion:
     """The motion of `coordinates` (frames, 26), starting on `footprints` (2, 3) or on its own.
 
-    Without a learnt base, the trunk leans as far as keeps the planted soles flat.
+    Without a learnt base, the trunk is upright, or leans to keep two soles side by side flat.
     """
     coordinates = coordinates.copy()
     wished = foot_poses(coordinates)
     planted = infer_planted(coordinates, has_base)
     share = shares(planted)
     if not has_base:
-        flat = share * (1 - rearness(wished) * planted.all(axis=1, keepdims=True))
-        coordinates[:, 4] -= np.average(wished[..., 4], axis=1, weights=flat + 1e-9)
+        side_by_side = 2 * share.min(axis=1) * (1 - rearness(wished).max(axis=1))
+        coordinates[:, 4] -= side_by_side * wished[..., 4].mean(axis=1)
         wished = foot_poses(coordinates)
     if footprints is None:
         footprints = _kept_apart(wished[0], planted[0])
