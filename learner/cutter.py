@@ -90,7 +90,7 @@ class Cutter:
         self._begin = max(round(end), track.first + stop)
         if min(end - start, last - first) < FEWEST_FRAMES:
             return
-        if suddenness(track.path, first, last) > settings.glitch_share:
+        if suddenness(track.path, track.offsets, first, last) > settings.glitch_share:
             return
         if self._is_fidget(length) and self._verdict(first, last, now)[0] != COMPLETE:
             return

@@ -8,6 +8,8 @@ from .cut_settings import CutSettings
 from .track import apart
 
 HEADING_MEMORY = 0.85
+REMOVED_JUMP_SHARE = 0.7
+BRIEF_FRAMES = 22
 
 
 @njit(cache=True)
@@ -64,9 +66,24 @@ def edges(
 
 
 @njit(cache=True)
-def suddenness(path: Floats, first: int, last: int) -> float:
-    """The longest step between two frames, as a share of the farthest that the piece gets."""
-    step = reach = 0.0
+def suddenness(path: Floats, offsets: Floats, first: int, last: int) -> float:
+    """The longest step between two frames, as a share of the farthest that the piece gets.
+
+    A brief piece may be only a removed jump's remainder, so a jump along it counts in part.
+    """
+    step, reach, farthest = 0.0, 0.0, first
     for t in range(first + 1, last + 1):
-        step, reach = max(step, apart(path, t, t - 1)), max(reach, apart(path, t, first))
-    return step / reach if reach > 0 else 1.0
+        step = max(step, apart(path, t, t - 1))
+        if apart(path, t, first) > reach:
+            reach, farthest = apart(path, t, first), t
+    if reach == 0:
+        return 1.0
+    if last - first > BRIEF_FRAMES:
+        return step / reach
+    for t in range(first + 1, last + 1):
+        along = 0.0
+        for c in range(path.shape[1]):
+            part = (offsets[t, c] - offsets[t - 1, c]) * (path[farthest, c] - path[first, c])
+            along += 0.0 if np.isnan(part) else part / reach
+        step = max(step, REMOVED_JUMP_SHARE * abs(along))
+    return step / reach

@@ -37,7 +37,7 @@ def separation(squared: Floats, side: np.ndarray) -> tuple[float, float]:
         return 0.0, 0.0
     strays = np.empty(n)
     for i in range(n):
-        own, other, rest = side[i], 1 - side[i], counts[side[i]] - 1
+        own, other, rest = side[i], 1 - side[i], float(counts[side[i]]) - 1
         inner = spread(totals[own, own] - 2 * sums[i, own], rest) if rest > 1 else spreads[own]
         nearer = (sums[i, other] / counts[other] - spreads[other]) - (sums[i, own] / rest - inner)
         strays[i] = (nearer - gap_squared) ** 2 / (4 * gap_squared)
