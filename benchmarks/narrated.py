@@ -17,9 +17,10 @@ from kineme.capture import (
     read_narration,
     read_spans,
 )
+from kineme.learner import Library
 from kineme.learner.narrated import METHODS, Vocabulary
 from kineme.learner.narrated.tracks import turned
-from kineme.pipeline.metrics import score_narrated
+from kineme.pipeline.metrics import Pair, score_narrated
 from kineme.pipeline.narrated import learn_sessions
 from kineme.pipeline.synthesis import replay, synth
 
@@ -108,6 +109,20 @@ def figures(runs: Runs, method: str = "default", actions: Sequence[str] = ()) ->
         sessions = [(take.recording, take.narration) for take in run]
         result = learn_sessions(sessions, vocabulary, method=method)
         pairs += zip((take.truth for take in run), result.spans, strict=True)
+    return shares(pairs)
+
+
+def continued(takes: Sequence[Take]) -> str:
+    """One file a run, each adding to the library that the others left."""
+    library, pairs = Library(), []
+    for take in takes:
+        session = (take.recording, take.narration)
+        result = learn_sessions([session], Vocabulary(hand=take.hand), library=library)
+        pairs.append((take.truth, result.spans[0]))
+    return shares(pairs)
+
+
+def shares(pairs: Sequence[Pair]) -> str:
     return "{iou80:.2f} ({iou50:.2f})".format(**score_narrated(pairs))
 
 
@@ -154,6 +169,9 @@ def main() -> None:
     }
     rows = ([name, figures(runs, actions=list(PLAIN_SPEECH))] for name, runs in harder.items())
     table("The default on harder input", ["Data", "Found"], rows)
+    days = {"wheel changes": wheel, "`synth wheel`": made, "pick and place (real)": pick}
+    rows = ([name, continued(takes)] for name, takes in days.items())
+    table("The default, continuing one library a file at a time", ["Data", "Found"], rows)
 
 
 if __name__ == "__main__":

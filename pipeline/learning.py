@@ -128,7 +128,7 @@ def _learn_actions(
     way = "learnt as the hand's path relative to the objects"
     takes = [
         replace(take_of(each, each, way, True), segments=shifted(found, each.start_s))
-        for each, found in zip(result.recordings, result.spans, strict=True)
+        for each, found in zip(result.hands, result.spans, strict=True)
     ]
     return Lesson("Narrated actions", session.library, takes, result.actions, result.notes)
 

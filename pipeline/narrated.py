@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..capture import InputError, PathLike, Recording, Span, Utterance
+from ..capture import InputError, PathLike, Recording, Span, Utterance, point_channels
 from ..learner import Library, Segment
 from ..learner.narrated import (
     Action,
     Demonstration,
-    Instance,
     Naming,
+    Origin,
     Vocabulary,
-    add_to_library,
+    add_new,
     find_actions,
+    hand_markers,
     keep_recipe,
     name_primitives,
     names_objects,
+    seen_points,
     understand,
 )
 from ..robots import is_whole_body
@@ -30,7 +32,8 @@ Session = tuple[Recording, Sequence[Utterance]]
 @dataclass(frozen=True, eq=False)
 class NarratedResult:
     library: Library
-    recordings: tuple[Recording, ...]
+    hands: tuple[Recording, ...]
+    """For each recording, the hand's markers in the part that was learnt from."""
     spans: tuple[tuple[Span, ...], ...]
     """For each recording, its actions, in seconds from its `frames[0]`."""
     actions: tuple[Action, ...]
@@ -60,7 +63,7 @@ def learn_narrated(
     learnt = [*earlier, *(action.name for action in earlier.values() if action.name)]
     if not _is_about_objects(first, narrations, speech, learnt):
         return None
-    upright = (with_up_axis(recording, reading.mapping) for recording in [first, *recordings])
+    upright = map(with_up_axis, [first, *recordings])
     return learn_sessions(
         list(zip(upright, narrations, strict=True)),
         Vocabulary(speech.kinds, speech.hand, speech.objects or {}),
@@ -91,21 +94,22 @@ def learn_sessions(
     keys = [(str(Fingerprint(r.channels).update(r.frames)), tuple(said)) for r, said in sessions]
     firsts = {key: keys.index(key) for key in dict.fromkeys(keys)}
     distinct = [parts[index] for index in firsts.values()]
-    shown = understand(distinct, replace(vocabulary or Vocabulary(), learnt=library.actions))
+    vocabulary = replace(vocabulary or Vocabulary(), learnt=library.actions)
+    shown = understand(distinct, vocabulary)
     actions = find_actions(shown, method, library)
     notes = [f"{part.source}: {note}" for part, _ in distinct for note in part.notes]
     notes += _notes(shown, actions, parts[0][0].start_s)
     if not frozen:
-        ledger = _Ledger(library, [mark for mark, _ in firsts], [part for part, _ in distinct])
+        origins = [Origin(key[0], parts[index][0].start_s) for key, index in firsts.items()]
         repeats = [part.source for i, (part, _) in enumerate(parts) if firsts[keys[i]] < i]
-        repeats += [source for action in actions for source in _add(library, action, ledger)]
+        repeats += add_new(library, actions, origins)
         notes += [f"{s}: already learnt from, so not counted again" for s in dict.fromkeys(repeats)]
         keep_recipe(library, shown)
     named = [replace(action, name=_shown_name(library, action.name)) for action in actions]
     spans = dict(zip(firsts, _spans(named, len(distinct)), strict=True))
     return NarratedResult(
         library=library,
-        recordings=tuple(part for part, _ in parts),
+        hands=tuple(_hand(part, vocabulary.hand) for part, _ in parts),
         spans=tuple(spans[key] for key in keys),
         actions=tuple(named),
         notes=tuple(notes),
@@ -136,45 +140,9 @@ def _is_about_objects(
     return names_objects(narrations, speech.kinds, learnt, recording, whole_body)
 
 
-class _Ledger:
-    """Which stretches of which recordings are in the library, kept in `library.seen`.
-
-    It goes by instance, so that a file can be learnt from again for another action or another
-    part of it, and still nothing counts twice.
-    """
-
-    def __init__(self, library: Library, prints: Sequence[str], parts: Sequence[Recording]) -> None:
-        self._seen, self._prints, self._parts = library.seen, prints, parts
-        self._earlier: dict[str, list[float]] = {}
-        for mark in library.seen:
-            key, _, time = mark.rpartition(" at ")
-            if key:
-                self._earlier.setdefault(key, []).append(float(time))
-
-    def enter(self, instance: Instance) -> bool:
-        """False if the library has this instance already."""
-        key = f"{self._prints[instance.demonstration]} {instance.span.label}"
-        shift = self._parts[instance.demonstration].start_s
-        start, end = shift + instance.span.start, shift + instance.span.end
-        middles = self._earlier.setdefault(key, [])
-        if any(start <= middle <= end for middle in middles):
-            return False
-        middles.append((start + end) / 2)
-        self._seen.add(f"{key} at {middles[-1]:.2f}")
-        return True
-
-
-def _add(library: Library, action: Action, ledger: _Ledger) -> list[str]:
-    """Adds the new instances, and returns the sources of the others.
-
-    Where the hand was lost, an instance is only used if there is nothing better.
-    """
-    usable = [instance for instance in action.instances if not instance.is_unseen]
-    if not usable and action.name not in library.actions:
-        usable = list(action.instances)
-    if new := [instance for instance in usable if ledger.enter(instance)]:
-        add_to_library(library, action, new)
-    return [instance.source for instance in usable if instance not in new]
+def _hand(recording: Recording, hand: str | None) -> Recording:
+    markers = hand_markers(seen_points(recording), hand, recording.source)
+    return replace(recording.select(point_channels(markers)), parents={})
 
 
 def _shown_name(library: Library, spoken: str) -> str:

@@ -4,34 +4,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..capture import InputError, PathLike, Recording
-from ..robots import OPENING_S, fit_recording, is_whole_body
+from ..capture import Floats, Recording
+from ..robots import is_whole_body
 
-HEIGHTS_M = (-0.2, 2.6)
-"""Where the markers of a person at work are, measured from the floor."""
+HEIGHTS_M = (-0.5, 2.6)
+"""Where the markers of a person at work are, allowing for an origin at the height of the work."""
+FLOOR_M = 0.15
+"""A body's lowest marker is this near the floor. A hand and its objects are clear of it."""
 
 
-def with_up_axis(recording: Recording, mapping: PathLike | None = None) -> Recording:
-    """Up is z, unless y fits the markers' heights and z does not, or a body stands along y."""
+def with_up_axis(recording: Recording) -> Recording:
+    """Up is z, unless the markers' heights make sense along y and not along z."""
     if recording.up or not recording.points:
         return recording
     some = replace(recording, frames=recording.frames[:: len(recording.frames) // 200 + 1])
-    positions = some.positions(recording.points).reshape(-1, 3)
-    seen = positions[np.isfinite(positions).all(axis=1)]
-    low, high = np.quantile(seen, [0.01, 0.99], axis=0) if len(seen) else np.zeros((2, 3))
-    _, y_fits, z_fits = (low > HEIGHTS_M[0]) & (high < HEIGHTS_M[1])
-    if z_fits and not y_fits:
+    positions = some.positions(recording.points)
+    # Over the frames, the median of the lowest and of the highest marker along each axis.
+    low, high = (_median(end.reduce(positions, axis=1)) for end in (np.fmin, np.fmax))
+    fits = (low > HEIGHTS_M[0]) & (high < HEIGHTS_M[1])
+    if is_whole_body(recording.channels, parents=recording.parents):
+        fits &= np.abs(low) < FLOOR_M
+    else:
+        fits[1] &= low[1] > FLOOR_M
+    if fits[2] or not fits[1]:
         return recording
-    up = _body_axis(recording, mapping) or ("y" if y_fits and not z_fits else "z")
-    if up == "z":
-        return recording
-    return replace(recording, up=up, notes=(*recording.notes, f"{up} was taken to be up"))
+    return replace(recording, up="y", notes=(*recording.notes, "y was taken to be up"))
 
 
-def _body_axis(recording: Recording, mapping: PathLike | None) -> str | None:
-    if not is_whole_body(recording.channels, mapping, recording.parents):
-        return None
-    try:
-        return fit_recording(recording.between(0, 2 * OPENING_S), mapping).up.lstrip("+")
-    except InputError:  # The body is hidden at first, which does not matter for the hand.
-        return None
+def _median(rows: Floats) -> Floats:
+    seen = rows[np.isfinite(rows).all(axis=1)]
+    return np.median(seen, axis=0) if len(seen) else np.zeros(3)

@@ -1,4 +1,4 @@
-"""From demonstrations to named actions in their objects' frames, and into the library."""
+"""From demonstrations to named actions in their objects' frames."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -6,17 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...capture import Floats, InputError, Recording, Span, point_channels
+from ...capture import Floats, InputError, Span
 from ..library import Library
 from . import boundaries, online, selection
 from .demonstration import Demonstration
-from .examples import headings, ranking, typical_path
+from .examples import headings, ranking
 from .excerpts import SLACK_S, Excerpt, excerpt_from_library, excerpts_of
 from .matching import NEIGHBOURS
 from .tracks import RATE_HZ, turned
 from .words import kind_of
 
-HAND_CHANNELS = point_channels(["hand"])
 METHODS = {
     "default": (boundaries.find_cores, SLACK_S),
     "paper": (selection.find_cores, 0.0),
@@ -126,17 +125,3 @@ def _instance(found: _Found, yaw: float) -> Instance:
         core=found.core,
         is_unseen=excerpt.demonstration.is_unseen(start - ORIGIN_S, end + ORIGIN_S),
     )
-
-
-def add_to_library(library: Library, action: Action, instances: Sequence[Instance]) -> None:
-    """Add these instances of the action to those that the library has, and rank them all."""
-    earlier = library.actions.get(action.name)
-    recordings = [
-        *(earlier.instances if earlier else ()),
-        *(Recording(i.path[i.core], RATE_HZ, HAND_CHANNELS, i.source) for i in instances),
-    ]
-    if earlier:
-        recordings = [recordings[i] for i in ranking([r.frames for r in recordings])]
-    path = Recording(typical_path([r.frames for r in recordings]), RATE_HZ, HAND_CHANNELS)
-    reference = earlier.reference if earlier else action.reference
-    library.add_action(action.name, reference, recordings, path)

@@ -60,16 +60,32 @@ def find_cores(
         for excerpt, found in zip(own, matches, strict=False):
             sound = [match for match in found if not match.partner.is_obscured]
             estimates[excerpt] = _voted(excerpt, sound) if sound else _unaided(excerpt)
+    neighbours = [pair for excerpts in sessions for pair in pairwise(excerpts)]
+    for a, b in neighbours:
+        _give_way(estimates[a], estimates[b], a.is_obscured, b.is_obscured)
     # Where the order never varies, everything is consistent, and only the pauses tell the edges.
-    neighbours = (pair for excerpts in sessions for pair in pairwise(excerpts))
     crowded = {e for a, b in neighbours if estimates[a].last > estimates[b].first for e in (a, b)}
-    for own in groups.values():
-        if 2 * len(crowded.intersection(own)) > len(own):
+    for action, own in groups.items():
+        if 2 * len(crowded.intersection(own)) > len(own) or _run_between_pauses(known.get(action)):
             crowded.update(own)
     delay = _delay({e: estimate.middle for e, estimate in estimates.items() if e in crowded})
     for excerpt in crowded:
         estimates[excerpt].middle -= delay
     return [_cores(excerpts, estimates, crowded) if excerpts else [] for excerpts in sessions]
+
+
+def _run_between_pauses(known: Sequence[Excerpt] | None) -> bool:
+    """Whether earlier instances start and end at rest. Being cut out, they cannot overlap."""
+    at_rest = [e.speed[[0, -1]].max() < REST * e.speed.max() for e in known or ()]
+    return 2 * sum(at_rest) > len(at_rest)
+
+
+def _give_way(a: _Estimate, b: _Estimate, a_is_obscured: bool, b_is_obscured: bool) -> None:
+    """Edges that were guessed across a lost hand must not cut into a neighbour's."""
+    if a_is_obscured and not b_is_obscured:
+        a.last = min(a.last, max(b.first, a.middle))
+    if b_is_obscured and not a_is_obscured:
+        b.first = max(b.first, min(a.last, b.middle))
 
 
 def _cores(

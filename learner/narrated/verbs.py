@@ -8,6 +8,8 @@ from .words import DETERMINERS, forms, word_set, words_of
 
 MOST_WORDS_BETWEEN = 4
 """How far apart the words of an action's name may be, as in "pick the red box up"."""
+LONGEST_QUESTION = 12
+"""In words from the verb on. Further off, a question mark belongs to something else."""
 
 SUBJECTS = word_set("i i'm i'll i've we we're we'll we've")
 _HELPERS = word_set(
@@ -45,7 +47,7 @@ def verbs_in(words: Sequence[str], actions: Collection[str]) -> Iterator[Verb]:
 
 def is_being_done(words: Sequence[str], verb: int) -> bool:
     """False of "don't unscrew", "before I hang it", "still unscrewing" and of a question."""
-    if next((words[at] for at in range(verb, len(words)) if words[at] in ENDS), "") == "?":
+    if next((word for word in words[verb : verb + LONGEST_QUESTION] if word in ENDS), "") == "?":
         return False
     index = verb - 1
     while _at(words, index) in _HELPERS:

@@ -20,6 +20,7 @@ from kineme.pipeline.metrics import score_narrated
 from kineme.pipeline.narrated import learn_narrated
 from kineme.pipeline.preparing import Reading
 from kineme.pipeline.speech import Speech
+from kineme.pipeline.upright import with_up_axis
 from kineme.sim.synth.wheel import task_demonstrations
 
 SPEECH = {
@@ -103,7 +104,7 @@ def test_a_library_is_continued_and_corrections_survive(shown, take):
         "hang",
         *[""] * 3,
     ]
-    start = second.recordings[0].start_s + second.spans[0][0].start
+    start = second.hands[0].start_s + second.spans[0][0].start
     assert start == pytest.approx(shown.truth[8].start, abs=0.5)
     assert not second.notes
 
@@ -163,7 +164,7 @@ def test_a_table_with_y_up_gives_the_same_actions(shown, take, with_body):
     points = shown.markers.points if with_body else read(take).points
     positions = shown.markers.positions(points)[::2][:1200]
     low, high = np.nanmin(positions, axis=(0, 1)), np.nanmax(positions, axis=(0, 1))
-    positions[..., 0] -= low[0] if with_body else high[0]
+    positions[..., 0] -= low[0] - 0.3 if with_body else high[0]
     part, paths = Reading(end=len(positions) * 2 / shown.markers.rate), []
     for axes in ([0, 1, 2], [1, 2, 0]):
         write(Recording.from_points(positions[..., axes], shown.markers.rate / 2, points), take)
@@ -171,6 +172,11 @@ def test_a_table_with_y_up_gives_the_same_actions(shown, take, with_body):
         paths.append(result.library["unscrew"].generate().frames)
     assert paths[1] == pytest.approx(paths[0], abs=0.002)
     assert f"{take}: y was taken to be up" in result.notes
+
+
+def test_an_origin_at_the_work_is_not_taken_for_y_up():
+    places = np.tile([[0.1, 0.6, -0.4], [0.0, 0.0, 0.0]], (9, 1, 1))
+    assert with_up_axis(Recording.from_points(places, 30, ["right_hand", "hub"])).up is None
 
 
 def test_an_error_gives_the_time_on_the_files_clock(take):
@@ -218,3 +224,13 @@ def test_real_pick_and_place(shared_data):
     result = learn_narrated(files, Speech(hand="Hand top"))
     truths = [read_spans(file.with_suffix(".truth.csv")) for file in files]
     assert score_narrated(list(zip(truths, result.spans, strict=True)))["iou80"] >= 0.92
+
+
+def test_real_files_one_a_day_are_not_cut_short_by_the_library(shared_data):
+    files, pairs = sorted((shared_data / "pick_place").glob("*.tsv")), []
+    for order in (files, files[::-1]):
+        library = Library()
+        for file in order:
+            result = learn_narrated([file], Speech(hand="Hand top"), library=library)
+            pairs.append((read_spans(file.with_suffix(".truth.csv")), result.spans[0]))
+    assert score_narrated(pairs)["iou80"] >= 0.92
