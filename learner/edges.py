@@ -8,7 +8,8 @@ from .cut_settings import CutSettings
 from .track import apart
 
 HEADING_MEMORY = 0.85
-REMOVED_JUMP_SHARE = 0.7
+JUMP_SHARE = 0.75
+"""How much of a removed jump, or of a change across a gap, counts as one step."""
 BRIEF_FRAMES = 22
 
 
@@ -66,6 +67,19 @@ def edges(
 
 
 @njit(cache=True)
+def unseen(path: Floats, first: int, last: int) -> float:
+    """The distance that the channels covered between two rows while they were missing."""
+    squared = 0.0
+    for c in range(path.shape[1]):
+        change = path[last, c] - path[first, c]
+        for t in range(first + 1, last + 1):
+            step = path[t, c] - path[t - 1, c]
+            change -= 0.0 if np.isnan(step) else step
+        squared += 0.0 if np.isnan(change) else change**2
+    return np.sqrt(squared)
+
+
+@njit(cache=True)
 def suddenness(path: Floats, offsets: Floats, first: int, last: int) -> float:
     """The longest step between two frames, as a share of the farthest that the piece gets.
 
@@ -78,6 +92,7 @@ def suddenness(path: Floats, offsets: Floats, first: int, last: int) -> float:
             reach, farthest = apart(path, t, first), t
     if reach == 0:
         return 1.0
+    step = max(step, JUMP_SHARE * unseen(path, first, farthest))
     if last - first > BRIEF_FRAMES:
         return step / reach
     for t in range(first + 1, last + 1):
@@ -85,5 +100,5 @@ def suddenness(path: Floats, offsets: Floats, first: int, last: int) -> float:
         for c in range(path.shape[1]):
             part = (offsets[t, c] - offsets[t - 1, c]) * (path[farthest, c] - path[first, c])
             along += 0.0 if np.isnan(part) else part / reach
-        step = max(step, REMOVED_JUMP_SHARE * abs(along))
+        step = max(step, JUMP_SHARE * abs(along))
     return step / reach

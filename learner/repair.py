@@ -14,8 +14,9 @@ JUMP_SPEEDS = 0.6
 """A jump leaves that median by this many times its channel's noise plus this share of the speed."""
 LONGEST_BRIDGE = 13
 """Frames for which the output may wait, so that a freeze or gap can be bridged."""
+STALL_NOISES = 2.5
 STALL_SHARE = 0.35
-"""The output waits only for channels that stopped dead at this share of the recent top speed."""
+"""It waits only for channels that stopped dead well above their noise, and near top speed."""
 TOP_SPEED_DECAY = 0.97
 NOISE_MEMORY = 200
 """Frames."""
@@ -47,7 +48,8 @@ def bridge(raw: Floats, now: int, released: int, memory: Floats, top_speed: floa
             if held == 0 and now > 2:
                 memory[HELD_SPEED, c] = (raw[now - 1, c] - raw[now - 3, c]) / 2
             memory[HELD, c] += 1
-            if held < LONGEST_BRIDGE and abs(memory[HELD_SPEED, c]) > memory[NOISE, c]:
+            moving = abs(memory[HELD_SPEED, c]) > STALL_NOISES * memory[NOISE, c]
+            if moving and held < LONGEST_BRIDGE:
                 waiting, stalled = max(waiting, held + 1), stalled + memory[HELD_SPEED, c] ** 2
         elif held:
             memory[HELD, c] = 0

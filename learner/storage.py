@@ -53,6 +53,8 @@ def write_library(library: Contents, path: str | os.PathLike[str]) -> None:
         "header": np.frombuffer(header.model_dump_json().encode(), dtype=np.uint8),
         "samples": np.concatenate([np.empty(0), *(block.ravel() for block in blocks)]),
     }
+    if not all(node.members and node.depth <= MOST_DEPTH for node in nodes if node.is_leaf):
+        raise InputError(f"{path}: not written, because its tree is half changed or too deep")
     if len(nodes) > MOST_NODES or any(
         a.nbytes + NPY_HEADER_BYTES > MOST_BYTES[name] for name, a in arrays.items()
     ):
@@ -165,12 +167,10 @@ def restore_tree(
         raise InputError(f"it has {len(header.nodes):,} groups, over {MOST_NODES:,}")
     require(header.nodes[0].parent is None, "its first node is not the root")
     nodes: list[Node] = [tree.root]
-    depths = [0]
     for index, entry in enumerate(header.nodes[1:], 1):
         parent = index if entry.parent is None else entry.parent
         require(parent < index, f"node {index} does not come after its parent")
-        depths.append(depths[parent] + 1)
-        require(depths[-1] <= MOST_DEPTH, f"its tree is over {MOST_DEPTH} deep")
+        require(nodes[parent].depth < MOST_DEPTH, f"its tree is over {MOST_DEPTH} deep")
         nodes.append(tree.branch(nodes[parent], [], entry.name))
         nodes[-1].given = entry.given
     for kept in header.exemplars:

@@ -48,6 +48,10 @@ class Node:
         return self.parent is not None and not self.children
 
     @property
+    def depth(self) -> int:
+        return self.parent.depth + 1 if self.parent else 0
+
+    @property
     def count(self) -> int:
         """How many segments it and the groups below it have taken in."""
         return sum(member.weight for node in self.walk() for member in node.members)

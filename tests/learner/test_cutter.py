@@ -140,3 +140,11 @@ def test_a_small_movement_among_large_ones_is_listed_once_it_is_known(visit):
             learner.teach("small", visit([REST, OUT / 2], rest_s=0)[0].frames)
         counts.append(len(learner.update(recording.frames) + learner.finish()))
     assert counts == [4, 6]
+
+
+@pytest.mark.parametrize("noise", [0.0, 0.003])
+def test_a_marker_that_comes_back_elsewhere_is_no_movement(visit, learn, noise):
+    recording, truth = visit([REST, UP, REST], rest_s=2, noise=noise)
+    recording.frames[40:50, 4] = np.nan
+    recording.frames[50:, 4] += 1
+    assert_found(learn(recording), truth)

@@ -148,3 +148,11 @@ def test_a_library_that_could_not_be_opened_again_is_not_written(path, monkeypat
     with pytest.raises(InputError, match="too large"):
         library.save(path)
     assert path.read_bytes() == before
+
+
+def test_a_tree_caught_in_mid_change_is_not_written(path):
+    library, before = Library.load(path), path.read_bytes()
+    library.tree.branch(library.tree.root, [], "p3")
+    with pytest.raises(InputError, match="half changed"):
+        library.save(path)
+    assert path.read_bytes() == before
