@@ -17,7 +17,8 @@ from .body import LEGS, foot_poses, sole_heights
 from .grounding import grounded
 from .motion import RATE, Motion, frames_in, joined, resampled
 
-SLOWDOWNS = (1.0, 1.2, 1.5, 2.0, 3.0)
+REMEDIES = ((1.0, False), (1.2, False), (1.2, True), (1.5, True), (2.0, True), (3.0, True))
+"""To try in turn: a slow-down, and whether to take plain steps, as a flat foot prefers."""
 SMOOTHING_S = 0.04
 RUN_IN_S = 0.12
 """A trajectory seldom starts or ends quite at rest: this much time is added at each end."""
@@ -60,6 +61,7 @@ class Act:
 
     coordinates: Floats
     has_base: bool
+    plain_steps: bool
     passages: tuple[Passage, ...]
     slowdown: float
     rehearsal: Motion
@@ -70,7 +72,7 @@ class Act:
         return " + ".join(passage.name for passage in self.passages)
 
     def on(self, footprints: Floats) -> Motion:
-        return grounded(self.coordinates, self.has_base, footprints)
+        return grounded(self.coordinates, self.has_base, self.plain_steps, footprints)
 
 
 def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
@@ -83,9 +85,9 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
     if any(_jumps(trajectory) for _, trajectory in trajectories):
         raise Failure("refused", f"{name} cannot be done: both feet leave the floor")
     objection = None
-    for slowdown in SLOWDOWNS:
+    for slowdown, plain_steps in REMEDIES:
         coordinates, passages = _chained(trajectories, has_base, slowdown)
-        motion = grounded(coordinates, has_base)
+        motion = grounded(coordinates, has_base, plain_steps)
         if slowdown == 1 and (objection := _needs_support(motion, has_base)):
             break
         lead_in = settled(motion.first).held(LEAD_IN_S)
@@ -93,7 +95,7 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
         rehearsal = balanced.motion[len(lead_in) :]
         change = max(passage.tracking_rms(rehearsal.coordinates) for passage in passages)
         if not (objection := _objection(balanced, change)):
-            return Act(coordinates, has_base, passages, slowdown, rehearsal)
+            return Act(coordinates, has_base, plain_steps, passages, slowdown, rehearsal)
     raise Failure("refused", f"{name} cannot be done: {objection}")
 
 

@@ -18,10 +18,13 @@ LONGEST_STEP_M = 0.76
 HEEL_PLAY_RAD = 0.2
 
 
-def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = None) -> Motion:
+def grounded(
+    coordinates: Floats, has_base: bool, plain_steps: bool, footprints: Floats | None = None
+) -> Motion:
     """The motion of `coordinates` (frames, 26), starting on `footprints` (2, 3) or on its own.
 
     Without a learnt base, the trunk is upright, or leans to keep two soles side by side flat.
+    With `plain_steps`, a foot goes straight from place to place, whatever its learnt swing.
     """
     coordinates = coordinates.copy()
     wished = foot_poses(coordinates)
@@ -33,7 +36,7 @@ def grounded(coordinates: Floats, has_base: bool, footprints: Floats | None = No
         wished = foot_poses(coordinates)
     if footprints is None:
         footprints = _kept_apart(wished[0], planted[0])
-    feet = _foot_paths(wished, planted, footprints)
+    feet = _foot_paths(wished, planted, footprints, plain_steps)
 
     def middle(poses: Floats) -> Floats:
         return (share[..., None] * _footprints(poses)).sum(axis=1)
@@ -73,7 +76,7 @@ def _beside(standing: Floats, placements: Floats, foot: int) -> Floats:
     return placed(standing, local)
 
 
-def _foot_paths(wished: Floats, planted: Flags, footprints: Floats) -> Floats:
+def _foot_paths(wished: Floats, planted: Flags, footprints: Floats, plain_steps: bool) -> Floats:
     feet = np.zeros_like(wished)
     feet[..., PLACEMENT] = footprints
     swings = [(swing, foot) for foot in range(2) for swing in runs(~planted[:, foot])]
@@ -82,6 +85,8 @@ def _foot_paths(wished: Floats, planted: Flags, footprints: Floats) -> Floats:
         span = slice(max(swing.start - 1, 0), min(swing.stop + 1, len(feet)))
         lifts_off, lands = swing.start > 0, swing.stop < len(feet)
         path = _swing_path(wished[span], feet[span.start], foot, lifts_off, lands)
+        if plain_steps and lifts_off and lands and not np.allclose(path[0], path[-1]):
+            path = path[0] + np.outer(eased(np.linspace(0, 1, len(path))), path[-1] - path[0])
         feet[span, foot] = path
         feet[span.stop :, foot] = path[-1]
     feet[..., 4] += _heel_lift(wished, feet, planted)

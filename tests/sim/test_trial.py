@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from kineme.capture import Recording
-from kineme.robots import COORDINATES, JOINTS, forward_kinematics
+from kineme.capture import Recording, read
+from kineme.robots import COORDINATES, JOINTS, forward_kinematics, retarget
 from kineme.scenes import load_scene
 from kineme.sim.failure import Failure
 from kineme.sim.motion.acts import prepare
@@ -127,3 +127,14 @@ def test_it_marches_through_a_push(on_stage, exercises, impulse):
 def test_a_hard_push_fells_it(on_stage, exercises):
     with pytest.raises(Failure, match="fell"):
         march_through_a_push(on_stage(), exercises, (40, 0))
+
+
+@pytest.mark.parametrize("channels", [COORDINATES, JOINTS])
+def test_a_real_walk_is_walked_with_or_without_its_base(on_stage, shared_data, channels):
+    walk = retarget(read(shared_data / "activities" / "86_01.amc", start=0.5, end=3.5))
+    performer = on_stage()
+    start = performer.stance
+    perform(performer, prepare([("walk", walk.select(channels))]))
+    theirs = np.linalg.norm(walk.frames[-1, :2] - walk.frames[0, :2])
+    assert np.linalg.norm((performer.stance - start)[:2]) == pytest.approx(theirs, rel=0.2)
+    assert performer.steps[0].tracking_rms < 0.15
