@@ -22,7 +22,8 @@ class ShapeIndex:
         return exemplar.summary
 
     def shapes(self, members: list[Exemplar]) -> Floats:
-        return np.array([self.shape(m) for m in members]).reshape(-1, KNOTS + 1, self._width)
+        shapes = [self.shape(m) if m.summary is None else m.summary for m in members]
+        return np.array(shapes).reshape(-1, KNOTS + 1, self._width)
 
     def stack(self, node: Node) -> Floats:
         """The shapes of the members of a leaf or of the root."""
@@ -40,7 +41,8 @@ class ShapeIndex:
         """Each leaf's mean shape, in the tree's order."""
         if self._revision != self._tree.root.revision:
             self._revision = self._tree.root.revision
-            centres = np.array([self._summary(leaf)[1] for leaf in self._tree.leaves()])
+            leaves = self._tree.leaves()
+            centres = np.array([(leaf.summary or self._summary(leaf))[1] for leaf in leaves])
             self._centres = centres.reshape(-1, KNOTS + 1, self._width)
         return self._centres
 
