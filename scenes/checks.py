@@ -1,5 +1,6 @@
 """Checks that the names in a scene refer to things that exist, and that fit."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -7,7 +8,11 @@ from ..capture import InputError
 from .schema import BodySpec, PlaceSpec, SceneSpec, TaskSpec
 from .steps import Step
 
-RESERVED = ("floor", "robot", "right_hand", "left_hand")
+ROBOT_NAMES = re.compile(
+    r"floor|robot|trunk|head"
+    r"|(left|right)_(thigh|shank|foot|sole|upper_arm|forearm|hand|tool|\w+_link)"
+)
+"""The simulator and its failure reports already use these."""
 
 
 def check_scene(source: str, spec: SceneSpec) -> None:
@@ -58,7 +63,7 @@ def _require(where: str, what: str, name: str, valid: Collection[str]) -> None:
 
 
 def _check_groups(source: str, spec: SceneSpec) -> None:
-    names: Counter[str] = Counter(RESERVED)
+    names: Counter[str] = Counter()
     for name, group in spec.groups.items():
         if not group.bodies:
             raise InputError(f"{source}: groups.{name}: it has no bodies")
@@ -67,7 +72,9 @@ def _check_groups(source: str, spec: SceneSpec) -> None:
         copies = [str(copy + 1) for copy in range(group.count)] if group.count > 1 else [""]
         names.update(body + copy for body in group.bodies for copy in copies)
         names.update(list(group.places))
-    if repeated := [name for name, count in names.items() if count > 1]:
+    if repeated := [
+        name for name, count in names.items() if count > 1 or ROBOT_NAMES.fullmatch(name)
+    ]:
         raise InputError(f"{source}: groups: the name {repeated[0]} is already taken")
 
 

@@ -10,6 +10,7 @@ NonNegative = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Vector = tuple[float, float, float]
 Range = tuple[float, float]
+Stage = Annotated[tuple[str, ...], Field(min_length=1)]
 
 ZERO = (0.0, 0.0, 0.0)
 
@@ -133,12 +134,18 @@ class GroupSpec(Placement):
     bodies: dict[Name, BodySpec] = {}
     places: dict[Name, PlaceSpec] = {}
 
+    @model_validator(mode="after")
+    def _clears_an_area(self) -> Self:
+        if any(least >= most for least, most in self.keep_clear or ()):
+            raise ValueError("keep_clear is [[least x, most x], [least y, most y]]")
+        return self
+
 
 class Waypoint(Spec):
     """The demonstrator's hand, in the frame of the action's object."""
 
     hand: Vector
-    seconds: Positive = 1.0
+    seconds: Annotated[float, Field(gt=0, le=60)] = 1.0
     """The time taken to get here from the waypoint before."""
     grip: bool = False
     """Here the object changes hands: it is taken, or let go."""
@@ -162,7 +169,7 @@ class ActionSpec(Spec):
 
 class TaskSpec(Spec):
     actions: Annotated[dict[Name, ActionSpec], Field(min_length=1)]
-    steps: Annotated[tuple[str | tuple[str, ...], ...], Field(min_length=1)]
+    steps: Annotated[tuple[str | Stage, ...], Field(min_length=1)]
     """A list within the list may be done in any order."""
     goal: Annotated[dict[Name, Name], Field(min_length=1)]
     """For each place, the object or the kind of object that must end up there."""

@@ -3,7 +3,7 @@ start: {position: [-0.35, 0.3, 0], shift: [0.05, 0.1, 0], turn: 0.15}
 
 groups:
   car:  # its origin is the hub's marker
-    position: [1.0, 0, 1.05]
+    position: [1.0, 0, 1.0]
     shift: [0.03, 0.03, 0.03]
     turn: 0.05
     keep_clear: [[-1.3, 0], [-0.6, 1.1]]

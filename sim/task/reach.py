@@ -22,7 +22,7 @@ from ..poses import rotation_of
 TOOL = "right_tool"
 LEVEL = rotation_of([0, -np.pi / 2, 0])
 """The tool's rotation when it points along x with the forearm level."""
-HARD = 100.0
+HARD = 200.0
 AIM = 12.0
 
 _READY = {

@@ -25,12 +25,12 @@ LOOSE = 0.03
 LOOSE_AIM = 0.08
 LOAD_SMOOTHING_S = 0.2
 KEY_FRAMES = 14
-MOST_TIP_ERROR_M = 0.004
-MOST_TILT_RAD = 0.05
+MOST_TIP_ERROR_M = 0.005
+MOST_TILT_RAD = 0.07
 MOST_LEAN_RAD = 0.3
 """Sideways. A stance that needs more is a contortion."""
 MARGIN_M = 0.02
-EASIEST = np.array([-0.56, 0.26, 0.0])
+EASIEST = np.array([-0.56, 0.23, 0.0])
 """A stance, seen from the grip."""
 ALTERNATIVES = ((0, -0.08, 0.08, -0.16, -0.24), (0, 0.08, -0.08, 0.16, -0.16, 0.24), (0, 0.3, -0.3))
 METRES_PER_RAD = 0.4

@@ -8,7 +8,9 @@ import trimesh
 import yaml
 
 from kineme.capture import InputError
+from kineme.robots import LINKS
 from kineme.scenes import SCENE_NAMES, Step, load_scene
+from kineme.scenes.checks import ROBOT_NAMES
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "box_to_shelf.yaml"
 
@@ -78,6 +80,8 @@ def test_an_unknown_scene_lists_the_shipped_ones():
         ("task.steps", ["pick(box3)"], "no box box3; there is box1, box2"),
         ("task.goal", {"attic": "box"}, "task.goal: no place attic"),
         ("task.goal", {"shelf1": "cup"}, "no fitting object cup; there is box, box1, box2"),
+        ("task.steps", [[]], "task.steps"),
+        ("groups.desk.keep_clear", [[0, 0], [0, 1]], "least x"),
         ("extends", "scene.yaml", "extends itself"),
     ],
 )
@@ -89,6 +93,10 @@ def test_a_mistake_is_one_line_naming_the_file_and_the_cause(tmp_path, key, valu
     within[last] = value
     with pytest.raises(InputError, match=rf"^.*scene\.yaml: .*{re.escape(message)}.*$"):
         load_scene(write(tmp_path, content))
+
+
+def test_no_body_can_be_named_like_a_link_of_the_robot():
+    assert all(ROBOT_NAMES.fullmatch(link) for link in LINKS)
 
 
 def test_an_extension_changes_only_what_it_states(tmp_path):
