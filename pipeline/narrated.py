@@ -24,7 +24,7 @@ from ..robots import is_whole_body
 from .preparing import Fingerprint, Reading
 from .progress import track
 from .speech import Speech, said_during
-from .upright import with_up_axis
+from .upright import has_fixtures, with_up_axis
 
 Session = tuple[Recording, Sequence[Utterance]]
 
@@ -137,7 +137,8 @@ def _is_about_objects(
     if speech.hand or speech.objects or any(speech.kinds.values()):
         return True
     whole_body = is_whole_body(recording.channels, parents=recording.parents)
-    return names_objects(narrations, speech.kinds, learnt, recording, whole_body)
+    body_alone = whole_body and not has_fixtures(recording)
+    return names_objects(narrations, speech.kinds, learnt, recording, body_alone)
 
 
 def _hand(recording: Recording, hand: str | None) -> Recording:

@@ -1,24 +1,25 @@
-"""Which way is up in a recording whose file does not say."""
+"""What the markers' heights tell: which way is up, and whether there is more than a body."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from ..capture import Floats, Recording
+from ..learner.narrated.tracks import z_up
 from ..robots import is_whole_body
 
 HEIGHTS_M = (-0.5, 2.6)
 """Where the markers of a person at work are, allowing for an origin at the height of the work."""
 FLOOR_M = 0.15
 """A body's lowest marker is this near the floor. A hand and its objects are clear of it."""
+FIXTURE_M = 0.01
 
 
 def with_up_axis(recording: Recording) -> Recording:
     """Up is z, unless the markers' heights make sense along y and not along z."""
     if recording.up or not recording.points:
         return recording
-    some = replace(recording, frames=recording.frames[:: len(recording.frames) // 200 + 1])
-    positions = some.positions(recording.points)
+    positions = _some_positions(recording)
     # Over the frames, the median of the lowest and of the highest marker along each axis.
     low, high = (_median(end.reduce(positions, axis=1)) for end in (np.fmin, np.fmax))
     fits = (low > HEIGHTS_M[0]) & (high < HEIGHTS_M[1])
@@ -29,6 +30,22 @@ def with_up_axis(recording: Recording) -> Recording:
     if fits[2] or not fits[1]:
         return recording
     return replace(recording, up="y", notes=(*recording.notes, "y was taken to be up"))
+
+
+def has_fixtures(recording: Recording) -> bool:
+    """Whether markers stay put above the floor though the feet move, so are not on the body."""
+    positions = z_up(_some_positions(recording), with_up_axis(recording).up)
+    heights = []
+    for track in positions.swapaxes(0, 1):
+        middle = _median(track)
+        if np.mean(np.linalg.norm(track - middle, axis=1) < FIXTURE_M) > 0.75:
+            heights.append(middle[2])
+    return min(heights, default=0.0) > FLOOR_M
+
+
+def _some_positions(recording: Recording) -> Floats:
+    some = replace(recording, frames=recording.frames[:: len(recording.frames) // 200 + 1])
+    return some.positions(recording.points)
 
 
 def _median(rows: Floats) -> Floats:

@@ -49,13 +49,13 @@ def names_objects(
     actions: Collection[str],
     learnt: Collection[str],
     recording: Recording,
-    whole_body: bool,
+    body_alone: bool,
 ) -> bool:
     """Whether the narrations speak of an object that is no part of the body.
 
     That is the object of an `Action(object)` or of an action `learnt` earlier, or in plain speech
     one of the recording's markers.
-    A whole body may also "sit on the chair". Elsewhere such a noun is an object without a marker.
+    A whole body alone may "sit on the chair". Elsewhere such a noun is an object without a marker.
     """
     said = [utterance for utterances in narrations for utterance in utterances]
     if learnt and any(script_of(own, learnt).phrases for own in narrations):
@@ -66,7 +66,7 @@ def names_objects(
         phrases = [Phrase(u.time, "", u.text, after=words_of(u.text)) for u in said]
     nouns = [name for phrase in phrases for name in phrase.arguments]
     points = seen_points(recording)
-    if not whole_body and len(points) > 1:
+    if not body_alone and len(points) > 1:
         nouns += filter(None, (strange_noun(phrase.after) for phrase in phrases))
     if not all(map(_is_body_part, nouns)):
         return True

@@ -20,7 +20,7 @@ from kineme.pipeline.metrics import score_narrated
 from kineme.pipeline.narrated import learn_narrated
 from kineme.pipeline.preparing import Reading
 from kineme.pipeline.speech import Speech
-from kineme.pipeline.upright import with_up_axis
+from kineme.pipeline.upright import has_fixtures, with_up_axis
 from kineme.sim.synth.wheel import task_demonstrations
 
 SPEECH = {
@@ -179,10 +179,25 @@ def test_an_origin_at_the_work_is_not_taken_for_y_up():
     assert with_up_axis(Recording.from_points(places, 30, ["right_hand", "hub"])).up is None
 
 
+def test_the_knees_of_someone_standing_are_no_fixtures():
+    places = np.tile([[0.0, 0.0, 0.05], [0.0, 0.0, 0.5]], (20, 1, 1))
+    assert not has_fixtures(Recording.from_points(places, 30, ["toe", "knee"]))
+
+
 def test_an_error_gives_the_time_on_the_files_clock(take):
     write_narration([Utterance(40, 40, "Hang(rack)")], take.with_name("take.narration.csv"))
     with pytest.raises(InputError, match=r"at 40 s.*no object 'rack'.*objects are .*hub"):
         learn(take, narrated=True, start=30)
+
+
+def test_an_unknown_noun_is_an_error_beside_marked_objects_but_not_for_a_body_alone(shown, take):
+    write_narration([Utterance(5, 5, "loosen the bolt")], take.with_name("take.narration.csv"))
+    markers = shown.markers.between(0, 15)
+    write(markers, take)
+    with pytest.raises(InputError, match=r"no object 'bolt'.*stud1"):
+        learn_narrated([take], Speech(actions=["loosen"]))
+    write(markers.select(point_channels(p for p in markers.points if not p.islower())), take)
+    assert learn_narrated([take], Speech(actions=["loosen"])) is None
 
 
 def test_plain_speech_reads_the_recording_once(shown, take, monkeypatch):

@@ -70,6 +70,6 @@ def test_the_body_is_no_object(text, expected):
 def test_an_unknown_noun_is_an_object_unless_the_whole_body_moves():
     recording = Recording.from_points(np.ones((5, 2, 3)), 30, ["right_hand", "box"])
     said = [Utterance(0, 0, "touch the chair")]
-    assert names_objects([said], ["touch"], (), recording, whole_body=False)
-    assert not names_objects([said], ["touch"], (), recording, whole_body=True)
-    assert names_objects([said], (), ["touch"], recording, whole_body=True)
+    assert names_objects([said], ["touch"], (), recording, body_alone=False)
+    assert not names_objects([said], ["touch"], (), recording, body_alone=True)
+    assert names_objects([said], (), ["touch"], recording, body_alone=True)
