@@ -8,10 +8,12 @@ from ..capture import Floats, Recording
 from ..learner.narrated.tracks import z_up
 from ..robots import is_whole_body
 
-HEIGHTS_M = (-0.5, 2.6)
-"""Where the markers of a person at work are, allowing for an origin at the height of the work."""
+HEIGHTS_M = (-0.9, 2.6)
+"""Where the markers of a person at work are, allowing for an origin on a table."""
 FLOOR_M = 0.15
-"""A body's lowest marker is this near the floor. A hand and its objects are clear of it."""
+"""A body's lowest marker is this near the floor."""
+WORK_M = 0.3
+"""Most of a hand's and its objects' positions are higher than this above the floor."""
 FIXTURE_M = 0.01
 
 
@@ -20,15 +22,21 @@ def with_up_axis(recording: Recording) -> Recording:
     if recording.up or not recording.points:
         return recording
     positions = _some_positions(recording)
-    # Over the frames, the median of the lowest and of the highest marker along each axis.
-    low, high = (_median(end.reduce(positions, axis=1)) for end in (np.fmin, np.fmax))
+    seen = positions[np.isfinite(positions).all(axis=2)]
+    if not len(seen):
+        return recording
+    low, middle, high = np.quantile(seen, [0.02, 0.5, 0.98], axis=0)
+    lowest = _median(np.fmin.reduce(positions, axis=1))
     fits = (low > HEIGHTS_M[0]) & (high < HEIGHTS_M[1])
     if is_whole_body(recording.channels, parents=recording.parents):
-        fits &= np.abs(low) < FLOOR_M
+        fits &= np.abs(lowest) < FLOOR_M
     else:
-        fits[1] &= low[1] > FLOOR_M
-    if fits[2] or not fits[1]:
+        fits[1] &= lowest[1] > -FLOOR_M and middle[1] > WORK_M
+    if not fits[1]:
         return recording
+    if fits[2]:
+        doubt = "z was taken to be up, though y could be: if it is, turn the recording to z up"
+        return replace(recording, notes=(*recording.notes, doubt))
     return replace(recording, up="y", notes=(*recording.notes, "y was taken to be up"))
 
 

@@ -164,7 +164,7 @@ def test_a_table_with_y_up_gives_the_same_actions(shown, take, with_body):
     points = shown.markers.points if with_body else read(take).points
     positions = shown.markers.positions(points)[::2][:1200]
     low, high = np.nanmin(positions, axis=(0, 1)), np.nanmax(positions, axis=(0, 1))
-    positions[..., 0] -= low[0] - 0.3 if with_body else high[0]
+    positions[..., 0] -= low[0] - 0.3 if with_body else high[0] + 0.5
     part, paths = Reading(end=len(positions) * 2 / shown.markers.rate), []
     for axes in ([0, 1, 2], [1, 2, 0]):
         write(Recording.from_points(positions[..., axes], shown.markers.rate / 2, points), take)
@@ -177,6 +177,13 @@ def test_a_table_with_y_up_gives_the_same_actions(shown, take, with_body):
 def test_an_origin_at_the_work_is_not_taken_for_y_up():
     places = np.tile([[0.1, 0.6, -0.4], [0.0, 0.0, 0.0]], (9, 1, 1))
     assert with_up_axis(Recording.from_points(places, 30, ["right_hand", "hub"])).up is None
+
+
+def test_heights_that_fit_both_axes_are_noted():
+    places = np.tile([[0.1, 0.6, 0.9], [0.0, 0.5, 1.0]], (9, 1, 1))
+    upright = with_up_axis(Recording.from_points(places, 30, ["right_hand", "hub"]))
+    assert upright.up is None
+    assert "though y could be" in upright.notes[0]
 
 
 def test_the_knees_of_someone_standing_are_no_fixtures():
