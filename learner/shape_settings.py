@@ -35,4 +35,4 @@ class ShapeSettings:
     most_members: int = 28
     regroup_every: int = 4
     """A leaf over half full is looked at again, and thinned, after this many new members."""
-    most_unassigned: int = 100
+    most_unassigned: int = 64

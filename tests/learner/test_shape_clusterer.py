@@ -75,7 +75,7 @@ def test_a_long_run_keeps_few_exemplars_and_every_label(trips, learn):
 
 def test_unassigned_segments_are_bounded(visit, learn):
     recording, _ = visit(np.random.default_rng(0).normal(size=(200, 30)))
-    assert len(learn(recording).library.tree.root.members) == 100
+    assert len(learn(recording).library.tree.root.members) == 64
 
 
 def test_unlike_examples_of_one_name_are_both_recognised(visit, trips):
