@@ -27,9 +27,12 @@ from .world import World
 SETTLE_S = 0.25
 ARRIVED = np.array([0.012, 0.012, 0.03])
 """How near to a stance, in x, y and yaw, is near enough."""
+UPRIGHT = np.array([0.06, 0.15, 0.15])
+"""How near to standing, in height, roll and pitch, a walk can start from."""
 APPROACHES = 3
 ROUTE_MARGINS = (1.0, 1.5, 1.0, 0.6)
 """Shares of the usual margin to try, until the walk itself, with its sway, is free."""
+WALKING_GAP_M = 0.005
 CARRYING_ARM = np.array([0.0, 0.0, 0.0, -np.pi / 2])
 
 
@@ -121,7 +124,8 @@ class Performer:
 
     def move_to(self, coordinates: Floats) -> None:
         """Go to the balanced form of a posture (26,), with both feet down where they are."""
-        self.move(replace(standing_on(self.footprints), coordinates=coordinates[None]))
+        posture = self._same_way_round(coordinates[None])
+        self.move(replace(standing_on(self.footprints), coordinates=posture))
 
     def move(self, posture: Motion) -> None:
         self.execute(self.transition_to(posture))
@@ -158,8 +162,7 @@ class Performer:
         The link `hand` keeps the path that they give it, whatever balance does to the rest.
         """
         count = max(frames_in((len(coordinates) - 1) / rate) + 1, 4)
-        frames = resampled(coordinates, count)
-        frames[:, 5] += 2 * np.pi * round((self.coordinates[5] - frames[0, 5]) / (2 * np.pi))
+        frames = self._same_way_round(resampled(coordinates, count))
         fading = 1 - eased(np.arange(count) / min(frames_in(2 * SETTLE_S), count - 1))
         frames += fading[:, None] * (self.coordinates - frames[0])
         motion = replace(self.posture.held(count / RATE), coordinates=frames)
@@ -182,15 +185,17 @@ class Performer:
         if is_wide(self.footprints):
             self.step_to(standing(self.stance).footprints)
         for _ in range(APPROACHES):
-            if (abs(seen_from(goal, self.footprints)) < ARRIVED).all():
+            there = (abs(seen_from(goal, self.footprints)) < ARRIVED).all()
+            if there and self.posture.planted.all():
                 return
             self.stand_up()
             self._play(self.plan_walk(np.asarray(stance, dtype=float)))
 
     def stand_up(self) -> None:
+        """Get upright on both feet, if it is not. The arms stay as they are."""
         upright = standing_on(self.footprints, self.coordinates[ARMS])
         upright = settled(upright, KEEP_TRUNK, self.load)
-        bent = abs(upright.coordinates - self.coordinates)[0, 2:5] > (0.06, 0.15, 0.15)
+        bent = abs(upright.coordinates - self.coordinates)[0, 2:5] > UPRIGHT
         if bent.any() or not self.posture.planted.all():
             self.move(upright)
 
@@ -205,21 +210,30 @@ class Performer:
         if not self.planning:
             return along(straight_route(here, goal))
         upright = settled(standing(here, self.coordinates[ARMS]), KEEP_TRUNK, self.load)
-        posture, pair = upright.coordinates[0], None
-        for share in ROUTE_MARGINS:
+        failures, too_wide = [], np.inf
+        for margin in MARGIN_M * np.array(ROUTE_MARGINS):
+            if margin >= too_wide:
+                continue
             try:
                 route = plan_route(
-                    posture, here, goal, self.space, self.load, self.rng, share * MARGIN_M
+                    upright.coordinates[0], here, goal, self.space, self.load, self.rng, margin
                 )
-            except Failure:
-                if share == ROUTE_MARGINS[-1]:
-                    raise
+            except Failure as failure:
+                failures.append(failure)
+                too_wide = margin
                 continue
             motion = along(route)
-            if not (pair := obstruction(motion, self.space, self.load, margin=0.005)):
+            if not (pair := obstruction(motion, self.space, self.load, WALKING_GAP_M)):
                 return motion
-        assert pair
-        raise Failure("no_path", f"every walk found would swing {pair[0]} into {pair[1]}", pair)
+            reason = f"every walk found would swing {pair[0]} into {pair[1]}"
+            failures.append(Failure("no_path", reason, pair))
+        raise failures[-1]
+
+    def _same_way_round(self, frames: Floats) -> Floats:
+        """The robot's yaw counts whole turns: give `frames` (frames, 26) as many."""
+        result = frames.copy()
+        result[:, 5] += 2 * np.pi * round((self.coordinates[5] - frames[0, 5]) / (2 * np.pi))
+        return result
 
     def _balanced(self, motion: Motion, weights: Floats) -> Motion:
         return balance(motion, weights, [self.load]).motion if self.balancing else motion

@@ -99,3 +99,9 @@ def test_a_real_squat_is_as_deep_as_the_persons(shared_data):
     hips = forward_kinematics(squatting).position("trunk")[:, 2]
     assert trial.success
     assert np.ptp(hips) == pytest.approx(depth, rel=0.1)
+
+
+def test_trials_are_the_same_in_other_processes(library):
+    here, there = (run(library, ["curl"], trials=2, jobs=jobs).runs for jobs in (1, 2))
+    for ours, theirs in zip(here, there, strict=True):
+        assert ours.trajectory.frames.tobytes() == theirs.trajectory.frames.tobytes()

@@ -33,13 +33,14 @@ def test_it_walks_backwards_sideways_and_round(on_stage, offset):
     assert abs(wrapped(place_of(performer) - goal)).max() < 0.02
 
 
-def test_it_walks_round_a_crate_that_a_straight_line_hits(on_stage, boxes):
-    goal = np.array([1.6, 0, 0])
-    performer = on_stage(boxes(**CRATE))
-    performer.walk_to(goal)
-    assert place_of(performer) == pytest.approx(goal, abs=0.02)
-    with pytest.raises(Failure, match=r"collision: .* hit crate"):
-        on_stage(boxes(**CRATE), planning=False).walk_to(goal)
+def test_in_clutter_it_walks_round_a_post_that_a_straight_line_hits(on_stage):
+    performer = on_stage("clutter", seed=3)
+    posts = [body.pose[:2, 3] for name, body in performer.world.bodies.items() if "post" in name]
+    behind = np.array([*(2 * min(posts, key=np.linalg.norm)), 0])
+    performer.walk_to(behind)
+    assert abs(wrapped(place_of(performer) - behind)).max() < 0.02
+    with pytest.raises(Failure, match=r"collision: .* hit post"):
+        on_stage("clutter", seed=3, planning=False).walk_to(behind)
 
 
 def test_an_arm_goes_round_a_bar_that_a_straight_line_hits(on_stage, boxes):
@@ -105,3 +106,13 @@ def test_a_played_hand_keeps_its_path_while_the_body_balances(on_stage):
     wanted, done = (forward_kinematics(q).position("right_tool") for q in (path, measured))
     assert performer.time == pytest.approx(1)
     assert np.linalg.norm(done - wanted, axis=1).max() < 0.015
+
+
+def test_a_walled_in_robot_finds_no_path(on_stage, boxes, monkeypatch):
+    monkeypatch.setattr("kineme.sim.planning.search.MAX_CHECKS", 500)
+    walls = {
+        f"wall{x}{y}": ((0.6 * x - 0.6, 0.6 * y - 0.6, 0.5), (2, 0.1, 1) if x == 1 else (0.1, 2, 1))
+        for x, y in ((0, 1), (2, 1), (1, 0), (1, 2))
+    }
+    with pytest.raises(Failure, match=r"no_path: found no way to walk to .* past wall"):
+        on_stage(boxes(**walls)).walk_to(np.array([2.0, 0, 0]))

@@ -27,6 +27,7 @@ def test_the_squat_stands_with_balancing_and_falls_without(exercises):
     fallen = run_trial(exercises, ["squat_out"], FLOOR, 0, TrialSettings(balancing=False))
     assert (fallen.failure, fallen.success) == ("fell", False)
     assert "floor" in fallen.bodies
+    assert run_trial(exercises, ["arm_out"], FLOOR, 0, TrialSettings(balancing=False)).success
     assert fallen.time == pytest.approx(fallen.trajectory.times[-1])
 
 
