@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..capture import InputError, Recording, read, refuse_to_replace, write
+from ..capture import InputError, PathLike, Recording, refuse_to_replace, write
 from ..robots import (
     COORDINATES,
     JOINTS,
@@ -17,6 +17,7 @@ from ..robots import (
     ground_base,
     virtual_markers,
 )
+from .preparing import Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,8 @@ class Retargeted:
 
 
 def retarget(
-    file: str | Path,
-    out: str | Path | None = None,
+    file: PathLike,
+    out: PathLike | None = None,
     *,
     rate: float | None = None,
     units: str | None = None,
@@ -52,7 +53,7 @@ def retarget(
         if Path(out).suffix.lower() != ".csv":
             raise InputError(f"{out}: joint angles are written as a table: name it .csv")
         refuse_to_replace(out, force)
-    recording = read(file, rate=rate, units=units, subject=subject, start=start, end=end)
+    recording = Reading(rate, units, subject, start, end).read(file)
     _load_kernels(recording)
     began = time.perf_counter()
     fit = fit_recording(recording, mapping)

@@ -1,8 +1,8 @@
 """The humanoid: its model, kinematics and IK, and the fitting of people's motion to it."""
 
 from .fit import Fit, fit_recording, retarget
+from .fitting.body_map import BodyMap
 from .fitting.layout import SITES
-from .fitting.names import BodyMap
 from .fitting.opening import OPENING_S
 from .grounding import ground_base
 from .ik import AxisGoal, CentreOfMassGoal, Goal, PointGoal, RotationGoal, solve_ik

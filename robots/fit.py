@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..capture import Floats, InputError, Recording
-from .fitting.names import BodyMap
+from .fitting.body_map import BodyMap
 from .fitting.targets import LIMBS
 from .kinematics import forward_kinematics
 from .model import COORDINATES, SIDES

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from ..capture import BASE_CHANNELS, Floats, InputError, Recording
 from .fitting import opensim
 from .fitting.body import BodyFit
+from .fitting.body_map import BodyMap, read_map
 from .fitting.layout import SITES
-from .fitting.names import BodyMap, plain, read_map, recognise
+from .fitting.names import plain, recognise
 from .fitting.opening import Opening
 from .grounding import Grounder
 from .model import COORDINATES, JOINTS, SIDES
@@ -33,14 +34,19 @@ def _blank(channels: Sequence[str], rate: float, parents: Parents) -> Recording:
     return replace(blank, parents=dict(parents or {}))
 
 
+def _are_angles(channels: Sequence[str], mapping: BodyMap | None) -> bool:
+    """Whether the channels hold the humanoid's joints or OpenSim's. A map speaks of points."""
+    return mapping is None and bool(_columns(channels, JOINTS) or opensim.is_whole_body(channels))
+
+
 def missing_landmarks(
     channels: Sequence[str], mapping: BodyMap | None = None, parents: Parents = None
 ) -> list[str]:
     """What these channels lack to be a whole body; nothing if they are one."""
-    if mapping is None and (_columns(channels, JOINTS) or opensim.is_whole_body(channels)):
+    if _are_angles(channels, mapping):
         return []
     blank = _blank(channels, 1.0, parents)
-    return recognise(blank.points, read_map(mapping, blank.points), blank.parents).missing
+    return list(recognise(blank.points, read_map(mapping, blank.points), blank.parents).missing)
 
 
 def is_whole_body(
@@ -76,17 +82,19 @@ class Retargeter:
         mapping: BodyMap | None = None,
         parents: Parents = None,
     ) -> None:
-        if missing := missing_landmarks(channels, mapping, parents):
-            raise _not_a_body(missing)
+        angles = _are_angles(channels, mapping)
         self._width = len(channels)
-        self._joints = _columns(channels, JOINTS) if mapping is None else []
-        self._base = _columns(channels, BASE_CHANNELS)
+        self._joints = _columns(channels, JOINTS) if angles else []
+        self._base = _columns(channels, BASE_CHANNELS) if angles else []
         self._grounder = Grounder()
         self._opensim = None
-        if mapping is None and opensim.is_whole_body(channels):
+        if angles and not self._joints:
             self._opensim, channels = opensim.OpenSimBody(channels), opensim.CHANNELS
         blank = _blank(channels, rate, parents)
-        self._opening = Opening(blank, read_map(mapping, blank.points))
+        given = read_map(mapping, blank.points)
+        if not angles and (missing := recognise(blank.points, given, blank.parents).missing):
+            raise _not_a_body(missing)
+        self._opening = Opening(blank, given)
         self.body: BodyFit | None = None
         """The calibration, once there is one. A table of the humanoid's joints has none."""
         self.centres = np.empty((0, len(SIDES), len(SITES), 3))

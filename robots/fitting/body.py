@@ -1,5 +1,7 @@
 """The stages joined: a calibrated fit of the humanoid to one person's points."""
 
+from copy import deepcopy
+
 import numpy as np
 
 from ...capture import Floats, InputError, Recording, point_channels
@@ -31,7 +33,7 @@ class BodyFit:
         self._gain = smoothing_gain(points, self._step_s)
         self._smoothed = np.full(len(self._columns), np.nan)
         self._tracks = start_tracks(layout, points, self._step_s)
-        repair(self._tracks._make(part.copy() for part in self._tracks), points, self._step_s)
+        repair(deepcopy(self._tracks), points, self._step_s)
         points = points[np.isfinite(points[:, 0, 0])]
         if len(points) == 0:
             raise InputError("no frame of the opening stretch shows enough of the body")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...capture import Floats, InputError
-from ..model import SHANK_M, THIGH_M
+from ..model import SHANK_M, SIDES, THIGH_M
 from .centres import joint_centres
 from .layout import (
     ABSENT,
@@ -13,6 +13,7 @@ from .layout import (
     KNEE,
     SHOULDER,
     TOE,
+    WAIST_BACK,
     WAIST_FRONT,
     WRIST,
     Layout,
@@ -27,6 +28,9 @@ _BONES_M = {
     "trunk": (HIP, SHOULDER, 0.15, 1.2),
 }
 """Ends, and the shortest and longest that pass for a person or a character with legs of 0.8 m."""
+NARROWEST_SHOULDERS_M = 0.12
+"""Closer points are the inner ends of the collar bones, which some rigs call shoulders."""
+ON_FLOOR_M = 0.25
 
 
 def rough_scale(layout: Layout, opening: Floats) -> float:
@@ -38,34 +42,43 @@ def rough_scale(layout: Layout, opening: Floats) -> float:
     return SHANK_M / shank
 
 
-def _lies_on_floor(heights: Floats) -> bool:
-    """Whether these heights (frames, 2, sites) are those of someone lying on a floor at zero."""
-    resting = np.column_stack([heights[:, :, SHOULDER], heights[:, :, ANKLE].min(axis=1)])
-    above = heights[:, :, [KNEE, ANKLE, SHOULDER, ELBOW, WRIST]]
-    return bool(np.quantile(above, 0.02) > 0 and np.quantile(resting, 0.98) < 0.2)
+def _rests_on_floor(layout: Layout, heights: Floats) -> bool:
+    """Whether `heights` (frames, 2, sites) are of someone who lies, sits or kneels on a floor at 0.
+
+    Nothing is under that floor, and two parts of the body are on it, one of them below the chest.
+    """
+    heights = np.where(layout.kinds == ABSENT, np.inf, heights)
+    parts = ([KNEE, ANKLE], [HIP, WAIST_FRONT, WAIST_BACK], [SHOULDER], [ELBOW, WRIST])
+    lowest = np.column_stack([heights[:, :, part].min(axis=(1, 2)) for part in parts])
+    down = lowest < ON_FLOOR_M
+    resting = down[:, :2].any(axis=1) & (down.sum(axis=1) >= 2) & (lowest > -0.03).all(axis=1)
+    return bool(resting.mean() > 0.5 and (lowest > -0.1).all())
 
 
-def _up_axis(sites: Floats) -> Floats:
-    """The axis that the body rises along, unless it lies flat on a floor at y = 0 or z = 0."""
+def _up_axis(layout: Layout, sites: Floats) -> Floats:
+    """The axis that the body rises along, unless it rests on a floor at z = 0 or y = 0."""
     rise = np.median(sites[:, :, SHOULDER] - sites[:, :, ANKLE], axis=(0, 1))
     axis = int(np.abs(rise).argmax())
-    upright = np.eye(3)[axis] * np.sign(rise[axis])
-    # Someone whose feet are at zero, or who rises along +z, is taken to be standing.
-    if upright[2] < 1 and np.abs(np.median(sites[:, :, ANKLE, axis], axis=0)).min() > 0.25:
+    # Someone whose feet are at zero along that axis is taken to be standing.
+    if np.abs(np.median(sites[:, :, ANKLE, axis], axis=0)).min() > ON_FLOOR_M:
         for flat in (2, 1):
-            if _lies_on_floor(sites[..., flat]):
+            if _rests_on_floor(layout, sites[..., flat]):
                 return np.eye(3)[flat]
-    return upright
+    return np.eye(3)[axis] * np.sign(rise[axis])
 
 
 def _is_mirrored(layout: Layout, sites: Floats) -> bool:
-    """Whether the axes are left-handed: the toes then point backwards."""
+    """Whether the axes are left-handed: the toes then point backwards.
+
+    They must do so plainly. Turned-out feet and crossed legs point neither way.
+    """
     if (layout.kinds[:, TOE] == ABSENT).any():
         return False
     hip = WAIST_FRONT if (layout.kinds[:, HIP] == ABSENT).any() else HIP
     left = sites[:, :1, hip] - sites[:, 1:, hip]
-    forward = np.cross(left, sites[:, :, KNEE] - sites[:, :, ANKLE])
-    return bool(np.median((forward * (sites[:, :, TOE] - sites[:, :, ANKLE])).sum(axis=2)) < 0)
+    shank, foot = (sites[:, :, end] - sites[:, :, ANKLE] for end in (KNEE, TOE))
+    ahead = np.median((np.cross(left, shank) * foot).sum(axis=2))
+    return bool(ahead < -0.3 * median_length(left) * median_length(shank) * median_length(foot))
 
 
 def _leg_length(body: Floats) -> float:
@@ -82,7 +95,7 @@ def find_placing(layout: Layout, opening: Floats) -> Floats:
     `opening` (frames, points, 3) is repaired and has about the right scale.
     """
     sites = layout.sites(opening)
-    up = _up_axis(sites)
+    up = _up_axis(layout, sites)
     first = np.roll(np.abs(up), 1)
     handed = -1 if _is_mirrored(layout, sites) else 1
     placing = np.column_stack([[first, handed * np.cross(up, first), up], np.zeros(3)])
@@ -101,13 +114,27 @@ def find_placing(layout: Layout, opening: Floats) -> Floats:
 
 
 def _check_proportions(body: Floats) -> None:
+    """Refuses centres (frames, 2, sites, 3) that no person has, such as those of wrong names."""
     shanks = np.linalg.norm(body[:, :, KNEE] - body[:, :, ANKLE], axis=2)
     if np.median(np.abs(shanks / np.median(shanks) - 1)) > 0.15:
         raise InputError("the points do not make a body: the shanks keep changing their length")
     for name, (start, end, shortest, longest) in _BONES_M.items():
-        found = median_length(body[:, :, end] - body[:, :, start])
-        if not shortest < found < longest:
-            raise InputError(
-                f"the points do not make a body: the {name} is {found / (THIGH_M + SHANK_M):.2f} "
-                "times as long as the leg; name the landmarks with --map"
-            )
+        bones = body[:, :, end] - body[:, :, start]
+        if not shortest < median_length(bones) < longest:
+            raise _misshapen(name, bones)
+        # One side may be far off for a while, until swapped labels are found out.
+        lengths = np.linalg.norm(bones, axis=2)
+        possible = ((shortest / 2 < lengths) & (lengths < 1.5 * longest)).any(axis=0)
+        for side in np.flatnonzero(~possible):
+            raise _misshapen(f"{SIDES[side]} {name}", bones[:, side])
+    across = body[:, 0, SHOULDER] - body[:, 1, SHOULDER]
+    if median_length(across) < NARROWEST_SHOULDERS_M:
+        raise _misshapen("line between the shoulders", across)
+
+
+def _misshapen(part: str, vectors: Floats) -> InputError:
+    share = median_length(vectors) / (THIGH_M + SHANK_M)
+    return InputError(
+        f"the points do not make a body: the {part} is {share:.2f} times as long as the leg; "
+        "name the landmarks with --map"
+    )

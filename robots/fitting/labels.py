@@ -31,18 +31,19 @@ def opening_lengths(pairs: Ints, mirrors: Ints, opening: Floats, step_s: float) 
 
     The two sides vote together, so one that is mislabelled for most of the time is outvoted.
     """
-    distances = np.linalg.norm(opening[:, pairs[:, 0]] - opening[:, pairs[:, 1]], axis=2).T
-    readings = [row[np.isfinite(row)] for row in distances]
-    lengths = np.zeros((len(pairs), 2))
-    for pair, own in enumerate(readings):
-        if len(own):
-            both = own if mirrors[pair] == pair else np.concatenate([own, readings[mirrors[pair]]])
-            typical = np.sort(both)[len(both) // 2]
-            agreed = own[np.abs(own - typical) < TOLERANCE_M]
-            support = np.count_nonzero(np.abs(both - typical) < TOLERANCE_M)
-            # A side that never agrees is just marked differently.
-            lengths[pair] = (agreed.mean(), support * step_s) if len(agreed) else (own[0], step_s)
-    return lengths
+    by_point = np.ascontiguousarray(opening.transpose(1, 2, 0))
+    own = np.sqrt(np.square(by_point[pairs[:, 0]] - by_point[pairs[:, 1]]).sum(axis=1))
+    rows = np.arange(len(pairs))
+    mirrored = np.where((mirrors != rows)[:, None], own[mirrors], np.nan)
+    both = np.sort(np.hstack([own, mirrored]), axis=1)  # NaN sorts last
+    typical = both[rows, np.isfinite(both).sum(axis=1) // 2, None]
+    agrees = np.abs(own - typical) < TOLERANCE_M
+    mean = own.sum(axis=1, where=agrees) / np.maximum(agrees.sum(axis=1), 1)
+    support_s = (np.abs(both - typical) < TOLERANCE_M).sum(axis=1) * step_s
+    # A side that never agrees is just marked differently.
+    first = own[rows, np.isfinite(own).argmax(axis=1)]
+    alone = np.where(np.isfinite(first), [first, np.full(len(first), step_s)], 0.0)
+    return np.where(agrees.any(axis=1), [mean, support_s], alone).T.copy()
 
 
 @njit(cache=True)
@@ -121,12 +122,12 @@ def _best_exchange(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats)
 
 
 @njit(cache=True)
-def relabel(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats) -> None:
+def relabel(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats, most_swaps: int) -> None:
     """Corrects `seen` (points, 3) in place, given where the points were `expected`.
 
     Swapped labels are swapped back. A marker that has jumped to where it fits nothing is blanked.
     """
-    for _ in range(len(seen) // 4):
+    for _ in range(most_swaps):
         first, second = _best_exchange(pairs, lengths, seen, expected)
         if first < 0:
             break

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...capture import Floats, Recording, point_channels
-from ..model import SIDES, Ints
-from .names import Naming
+from ...capture import Floats, Recording
+from ..model import SIDES, Ints, read_table
+from .names import Naming, has_waist, overruled
 from .rigs import LIMB_JOINTS, Chains, limb_joints, median_length, side_limbs
 
 SITES = ("hip", "knee", "ankle", "heel", "toe", "shoulder", "elbow", "wrist")
@@ -40,25 +40,29 @@ class Layout:
     """(pairs, 2): points that keep their distance."""
     mirrors: Ints
     """(pairs,): the same pair on the other side, or else the pair itself."""
+    on_skin: bool
+    """Whether there are markers, and not only the joint centres of a rig or a pose estimator."""
 
     def sites(self, positions: Floats) -> Floats:
         """(frames, 2, 10, 3) from (frames, points, 3). NaN where a point is missing."""
-        missing = np.isnan(positions).any(axis=2)
-        sites = np.einsum("sjp,fpi->fsji", self.shares, np.nan_to_num(positions))
-        sites[np.einsum("sjp,fp->fsj", self.shares, missing) > 0] = np.nan
-        return sites
+        shares, missing = self.shares.reshape(-1, len(self.points)), np.isnan(positions)
+        sites = np.where(shares @ missing > 0, np.nan, shares @ np.where(missing, 0, positions))
+        return sites.reshape(len(positions), *self.kinds.shape, 3)
 
 
 def _settle_chains(naming: Naming, opening: Recording) -> Chains:
     """The landmarks, with the joints of limbs that the names left open."""
     landmarks = dict(naming.landmarks)
     chains = side_limbs(naming.tree, opening) if naming.tree else naming.chains
+    if not chains:
+        return landmarks
     for side in SIDES:
         leg = 0.0
         for limb in LIMB_JOINTS:
             if chain := chains.get(f"{side}_{limb}"):
                 joints = limb_joints(limb, chain, opening, leg)
                 landmarks |= {f"{side}_{joint}": points for joint, points in joints.items()}
+                landmarks = overruled(landmarks, naming.given)
             shank = [_site(landmarks, side, joint)[0][0] for joint in ("knee", "ankle")]
             leg = 2 * median_length(np.diff(opening.positions(shank), axis=1))
     return landmarks
@@ -71,7 +75,7 @@ def _site(landmarks: Chains, side: str, site: str) -> tuple[tuple[str, ...], int
     )
     if centre or (outer and inner):
         return centre or outer + inner, CENTRE
-    if site == "hip" and {f"{side}_waist_front", f"{side}_waist_back"} <= landmarks.keys():
+    if site == "hip" and has_waist(landmarks):
         return (), ABSENT
     surface = outer or top or (inner if site in ("wrist", "toe") else ())
     return surface, SURFACE if surface else ABSENT
@@ -82,7 +86,7 @@ def _segments(landmarks: Chains) -> tuple[list[list[str]], list[list[str]]]:
 
     def members(sides: tuple[str, ...], roles: tuple[str, ...]) -> list[str]:
         starts = tuple(f"{side}_{role}" for side in sides for role in roles)
-        found = (p for name, points in landmarks.items() if name.startswith(starts) for p in points)
+        found = [p for name, points in landmarks.items() if name.startswith(starts) for p in points]
         return list(dict.fromkeys(found))
 
     rigid = [members((side,), roles) for roles in _SEGMENTS for side in SIDES]
@@ -122,10 +126,6 @@ def _mirrors(landmarks: Chains, points: tuple[str, ...], pairs: list[tuple[int, 
 
 
 def lay_out(naming: Naming, opening: Recording) -> Layout:
-    named = [*naming.landmarks.values(), *naming.chains.values(), *naming.tree.values()]
-    opening = opening.select(
-        point_channels(dict.fromkeys(point for group in named for point in group))
-    )
     landmarks = _settle_chains(naming, opening)
     _drop_false_toes(landmarks, opening)
     points = tuple(dict.fromkeys(point for group in landmarks.values() for point in group))
@@ -143,4 +143,6 @@ def lay_out(naming: Naming, opening: Recording) -> Layout:
         row[: len(group)] = group
     counts = np.array([len(group) for group in rigid], dtype=np.int64)
     mirrors = _mirrors(landmarks, points, pairs)
-    return Layout(points, shares, kinds, segments, counts, np.array(pairs, dtype=np.int64), mirrors)
+    on_skin = any(name.partition("_")[2] not in read_table("names")["joints"] for name in landmarks)
+    pairs = np.array(pairs, dtype=np.int64)
+    return Layout(points, shares, kinds, segments, counts, pairs, mirrors, on_skin)

@@ -3,24 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
 
-from pydantic import RootModel
-
-from ...capture import InputError, PathLike, read_yaml
+from ...capture import InputError
 from ..model import SIDES, read_table
 from .rigs import LIMB_JOINTS, Chains, tree_limbs
 
-BodyMap = PathLike | Mapping[str, str | Sequence[str]]
-"""A YAML file, or its content: for each landmark, a point or some points to average."""
-
 _FEWEST_POINTS = 12
 _WORD_START = re.compile(r"(?<=[\W_])(?=[^\W_])|(?<=[a-z0-9])(?=[A-Z])")
+_WAIST = frozenset(f"{side}_waist_{end}" for side in SIDES for end in ("front", "back"))
+_PLACES = {"wrist": ("", "_outer", "_inner"), "shoulder": ("", "_top")}
 
 
-class _MapFile(RootModel[dict[str, str | list[str]]]):
-    pass
+def has_waist(landmarks: Chains) -> bool:
+    """Whether the pelvis markers place the hips. Either hip needs those of both sides."""
+    return landmarks.keys() >= _WAIST
 
 
 @dataclass(frozen=True)
@@ -32,21 +30,24 @@ class Naming:
     """For a limb such as `left_leg` whose joints the names leave open, its points in order."""
     tree: Chains = field(default_factory=dict)
     """The limbs of a hierarchy whose names say nothing."""
+    given: Chains = field(default_factory=dict)
+    """The user's landmarks, which also overrule those found in `chains` and `tree`."""
 
     def lacks(self, side: str, joint: str) -> bool:
-        ways = [(joint,), (f"{joint}_outer",), (f"{joint}_top",)]
-        ways += {"hip": [("waist_front", "waist_back")], "wrist": [("wrist_inner",)]}.get(joint, [])
-        return not any(all(f"{side}_{role}" in self.landmarks for role in way) for way in ways)
+        for place in _PLACES.get(joint, ("", "_outer")):
+            if f"{side}_{joint}{place}" in self.landmarks:
+                return False
+        return joint != "hip" or not has_waist(self.landmarks)
 
-    @property
-    def missing(self) -> list[str]:
-        return [
+    @cached_property
+    def missing(self) -> tuple[str, ...]:
+        return tuple(
             f"{side}_{joint}"
             for side in SIDES
             for limb, joints in LIMB_JOINTS.items()
             for joint in joints
             if not self.tree and f"{side}_{limb}" not in self.chains and self.lacks(side, joint)
-        ]
+        )
 
 
 @lru_cache(maxsize=8192)
@@ -55,56 +56,90 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-@cache
-def _spellings(side: str, stem: str) -> tuple[str, ...]:
-    if stem.startswith("="):
-        return (stem[1:],)
+def _spellings(side: str, entry: str) -> list[tuple[str, ...]]:
+    """The ways to write an entry of the tables on one side, each as the names to average."""
+    if entry.startswith("="):
+        return [(entry[1:],)]
     # The side may also stand in the middle, as in WaistLFront.
-    cuts = (0, len(stem), *(len(word) for word in ("waist", "hip") if stem.startswith(word)))
-    return tuple(stem[:cut] + mark + stem[cut:] for cut in cuts for mark in (side[0], side))
+    cuts = (0, len(entry), *(len(word) for word in ("waist", "hip") if entry.startswith(word)))
+    return [
+        tuple(stem[:cut] + mark + stem[cut:] for stem in entry.split("+"))
+        for cut in cuts
+        for mark in (side[0], side)
+    ]
+
+
+@cache
+def _index(table: str, side: str) -> dict[str, list[tuple[int, str, tuple[str, ...]]]]:
+    """For a plain name, each use that a table has for it: rank, role and the names to average."""
+    uses = (
+        (role, keys)
+        for role, entries in read_table("names")[table].items()
+        for entry in entries
+        for keys in _spellings(side, entry)
+    )
+    index = {}
+    for rank, (role, keys) in enumerate(uses):
+        index.setdefault(keys[0], []).append((rank, role, keys))
+    return index
 
 
 def _look_up(table: str, points: Mapping[str, str]) -> Chains:
     """`points` maps plain names to the recording's own."""
-    landmarks = {}
+    landmarks: Chains = {}
     for side in SIDES:
-        free = dict(points)
-        for role, stems in read_table("names")[table].items():
-            keys = [key for stem in stems for key in _spellings(side, stem) if key in free]
-            keys = list(dict.fromkeys(keys))[: None if role.startswith("on_") else 1]
-            if keys:
-                landmarks[f"{side}_{role}"] = tuple(free.pop(key) for key in keys)
+        free, index = dict(points), _index(table, side)
+        for _, role, keys in sorted(use for key in points for use in index.get(key, ())):
+            taken = landmarks.get(f"{side}_{role}", ())
+            if (role.startswith("on_") or not taken) and all(key in free for key in keys):
+                landmarks[f"{side}_{role}"] = (*taken, *map(free.pop, keys))
     return landmarks
+
+
+@lru_cache(maxsize=8192)
+def _words(name: str) -> str:
+    """A point's name as words in lower case. A subject called Carmen or Wright is left out."""
+    return re.sub(r"[\W_]", " ", _WORD_START.sub(" ", name.rpartition(":")[2])).lower()
 
 
 def _chain(side: str, limb: str, points: Sequence[str]) -> tuple[str, ...]:
     words = read_table("names")["limbs"]
     stems = "|".join(words[limb])
     sided = re.compile(rf"{side}|\b{side[0]}(\b|\d|{stems})")
-    spaced = {name: re.sub(r"[\W_]", " ", _WORD_START.sub(" ", name)).lower() for name in points}
     return tuple(
         name
-        for name, text in spaced.items()
+        for name, text in zip(points, map(_words, points), strict=True)
         if sided.search(text)
         and re.search(stems, text)
         and not any(word in text for word in words["ignored"])
     )
 
 
-def _overruled(found: Chains, given: Chains) -> Chains:
-    """The user's landmarks replace ours, and a marker of theirs replaces a centre of ours."""
-    joints = {re.sub("_(outer|inner|top)$", "", name) for name in given}
-    return {name: points for name, points in found.items() if name not in joints} | given
+def overruled(found: Chains, given: Chains) -> Chains:
+    """The user's landmarks replace ours, and also those of ours that would be preferred to them."""
+    beaten = {re.sub("_(outer|inner|top)$", "", name) for name in given}
+    beaten |= {f"{side}_hip" for side in SIDES if f"{side}_waist_front" in given}
+    if all(f"{side}_hip_outer" in given for side in SIDES):
+        beaten |= _WAIST
+    return {name: points for name, points in found.items() if name not in beaten} | given
 
 
 def _name_one(points: Sequence[str], prefix: str, given: Chains) -> Naming:
     own = [name for name in points if name.startswith(prefix)]
-    keys = {plain(name.removeprefix(prefix)): name for name in reversed(own)}
-    # `LKnee` is on the skin in a set that has pelvis markers, and a joint centre in any other.
-    markers = Naming(_overruled(_look_up("markers", keys), given))
-    joints = Naming(_overruled(_look_up("joints", keys), given))
-    if "left_waist_front" in markers.landmarks:
-        return min(markers, joints, key=lambda naming: len(naming.missing))
+    keys = {
+        plain(name.removeprefix(prefix)).replace("lateral", "lat").replace("medial", "med"): name
+        for name in reversed(own)
+    }
+    markers = Naming(overruled(_look_up("markers", keys), given))
+    joints = Naming(overruled(_look_up("joints", keys), given))
+    # `LKnee` is on the skin in a set with pelvis markers, or with an `LShin` besides. In any other
+    # it is a joint's centre.
+    if any(f"{side}_waist_front" in markers.landmarks for side in SIDES):
+        knee = joints.landmarks.get("left_knee")
+        has_bones_too = knee != markers.landmarks.get("left_knee_outer")
+        return joints if has_bones_too and len(joints.missing) < len(markers.missing) else markers
+    if not markers.missing and markers.landmarks.keys() & {"left_on_shank", "left_on_forearm"}:
+        return markers
     chains = {
         f"{side}_{limb}": chain
         for side in SIDES
@@ -116,40 +151,22 @@ def _name_one(points: Sequence[str], prefix: str, given: Chains) -> Naming:
     return min(joints, markers, rig, key=lambda naming: len(naming.missing))
 
 
-def read_map(mapping: BodyMap | None, points: Sequence[str]) -> Chains:
-    """A user's map, checked against the landmarks and the recording's points."""
-    source = "the map"
-    if mapping is not None and not isinstance(mapping, Mapping):
-        source, mapping = str(mapping), read_yaml(mapping, _MapFile).root
-    roles = list(read_table("names")["markers"])
-    valid = {plain(f"{side}_{role}"): f"{side}_{role}" for side in SIDES for role in roles}
-    # The subject's prefix may be left out.
-    bare = [plain(name.rpartition(":")[2]) for name in points]
-    known = {key: name for key, name in zip(bare, points, strict=True) if bare.count(key) == 1}
-    known |= {plain(name): name for name in points} | {name: name for name in points}
-    given = {}
-    for landmark, value in (mapping or {}).items():
-        if plain(landmark) not in valid:
-            raise InputError(
-                f"{source}: {landmark} is no landmark; use left_ or right_ and {', '.join(roles)}"
-            )
-        names = [value] if isinstance(value, str) else list(value)
-        found = tuple(known.get(name) or known.get(plain(name), "") for name in names)
-        if not found or not all(found):
-            raise InputError(
-                f"{source}: {landmark}: the recording has no point {value}; "
-                f"it has {', '.join(points) or 'none'}"
-            )
-        given[valid[plain(landmark)]] = found
-    return given
-
-
 def recognise(points: Sequence[str], given: Chains, parents: Mapping[str, str]) -> Naming:
     """The most complete reading of the names. Several people are refused."""
     best = _by_names(tuple(points), tuple(given.items()))
-    if best.missing and not given and set(parents) <= set(points) and (tree := tree_limbs(parents)):
-        return Naming({}, tree=tree)
-    return best
+    if best.missing and set(parents) <= set(points) and (tree := tree_limbs(parents)):
+        best = Naming(given, tree=tree)
+    return replace(best, given=given) if given else best
+
+
+def _refuse_a_crowd(whole: Sequence[str]) -> None:
+    """`whole` are the prefixes of whole bodies. Motive writes bones as Al_ and markers as Al:."""
+    longest = [one for one in whole if not any(o != one and o.startswith(one) for o in whole)]
+    people = list(dict.fromkeys(prefix.rstrip(":_ ") for prefix in longest))
+    if len(people) > 1:
+        raise InputError(
+            f"there are {len(people)} people ({', '.join(people)}): choose one with --subject"
+        )
 
 
 @lru_cache(maxsize=16)
@@ -157,11 +174,8 @@ def _by_names(points: tuple[str, ...], mapped: tuple[tuple[str, tuple[str, ...]]
     starts = Counter(name[: at.start()] for name in points for at in _WORD_START.finditer(name))
     prefixes = ["", *(prefix for prefix, count in starts.items() if count >= _FEWEST_POINTS)]
     namings = {prefix: _name_one(points, prefix, {}) for prefix in prefixes}
-    whole = [prefix for prefix in prefixes[1:] if not namings[prefix].missing]
-    people = [one for one in whole if not any(o != one and o.startswith(one) for o in whole)]
-    if len(people) > 1:
-        names = ", ".join(prefix.rstrip(":_ ") for prefix in people)
-        raise InputError(f"there are {len(people)} people ({names}): choose one with --subject")
+    _refuse_a_crowd([prefix for prefix in prefixes[1:] if not namings[prefix].missing])
     if mapped:
         namings = {prefix: _name_one(points, prefix, dict(mapped)) for prefix in prefixes}
-    return min(namings.values(), key=lambda naming: (len(naming.missing), len(naming.chains)))
+    # With a whole map, every prefix lacks nothing; the right one adds heels and other markers.
+    return min(namings.values(), key=lambda n: (len(n.missing), len(n.chains), -len(n.landmarks)))

@@ -11,10 +11,14 @@ from .rigs import Chains
 Mask = NDArray[np.bool_]
 
 OPENING_S = 2.0
-"""The opening stretch lasts this long from the frame by which the whole body has been seen."""
+"""The opening stretch lasts this long from the frame by which the whole body has been seen.
+
+Frames that show none of the body count neither here nor below.
+"""
 STRAGGLERS_S = 3.0
 """It lasts up to this much longer while a landmark that would help, such as a heel, is hidden."""
 LONGEST_WAIT_S = 60.0
+_LOOK_FRAMES = 256
 
 
 class Opening:
@@ -26,39 +30,45 @@ class Opening:
         self._columns = np.array([column[name] for name in point_channels(blank.points)], dtype=int)
         self._blocks: list[Floats] = []
         self._count = 0
-        self._seen = np.zeros(len(self._blank.points), dtype=bool)
-        self._waited = 0
+        self._shown = 0
+        """How many of the `_count` frames looked at show some of the body."""
         self._whole_at: int | None = None
-        self._hidden = self._helpful(~self._seen)
+        """How many did before the whole body had been seen."""
+        self._seen = np.zeros(len(blank.points), dtype=bool)
+        self._wanted = self._helpful(~self._seen)
 
     def add(self, block: Floats) -> BodyFit | None:
         """Holds a block (frames, channels). Returns the fit if that completes the stretch."""
         self._blocks.append(block.copy())
-        for frame in block:
-            if self._whole_at is None or self._hidden.any():
-                self._look_at(frame)
-            self._count += 1
-            if self._whole_at is not None:
-                seconds = (self._count - self._whole_at) / self._blank.rate
-                if seconds >= OPENING_S + STRAGGLERS_S * self._hidden.any():
+        for first in range(0, len(block), _LOOK_FRAMES):
+            visible = self._visible(block[first : first + _LOOK_FRAMES])
+            seen = np.logical_or.accumulate(np.vstack([self._seen, visible]))
+            news = (seen[1:] != seen[:-1]).any(axis=1).tolist()
+            hidden = (self._wanted & ~seen[1:]).any(axis=1).tolist()
+            shown = (visible[:, self._wanted] if self._wanted.any() else visible).any(axis=1)
+            for frame, shows in enumerate(shown.tolist()):
+                self._seen = seen[frame + 1]
+                if self._is_last(news[frame], shows, hidden[frame]):
                     return self.close()
         return None
 
+    def _is_last(self, news: bool, shows: bool, hidden: bool) -> bool:
+        """Counts a frame, which may bring new points, show the body, and still hide a landmark."""
+        if self._whole_at is None and news and not self._naming(self._seen).missing:
+            self._whole_at = self._shown
+        self._count += 1
+        self._shown += shows
+        if self._whole_at is not None:
+            seconds = (self._shown - self._whole_at) / self._blank.rate
+            return seconds >= OPENING_S + STRAGGLERS_S * hidden
+        if self._shown > LONGEST_WAIT_S * self._blank.rate:
+            raise self._unseen(f"in the first {LONGEST_WAIT_S:g} s")
+        return False
+
     def _visible(self, frames: Floats) -> Mask:
         """(frames, points). Some systems send 0, 0, 0 for a marker that they have lost."""
-        points = frames[:, self._columns].reshape(len(frames), -1, 3)
-        return np.asarray(np.isfinite(points).all(axis=2) & points.any(axis=2))
-
-    def _look_at(self, frame: Floats) -> None:
-        visible = self._visible(frame[None])[0]
-        news = (visible & ~self._seen).any()
-        self._seen |= visible
-        self._hidden &= ~visible
-        if self._whole_at is None and news and not self._naming(self._seen).missing:
-            self._whole_at = self._count
-        self._waited += bool(visible.any())
-        if self._whole_at is None and self._waited > LONGEST_WAIT_S * self._blank.rate:
-            raise self._unseen(f"in the first {LONGEST_WAIT_S:g} s")
+        x, y, z = (frames[:, self._columns[axis::3]] for axis in range(3))
+        return np.isfinite(x) & np.isfinite(y) & np.isfinite(z) & ((x != 0) | (y != 0) | (z != 0))
 
     def _helpful(self, points: Mask) -> Mask:
         """Which of the points would be landmarks, and not just fill gaps."""
@@ -73,10 +83,13 @@ class Opening:
         if self._whole_at is None:
             raise self._unseen("in any frame")
         frames = np.concatenate([block[: self._count] for block in self._blocks])[: self._count]
-        visible = self._visible(frames)
-        frames[:, self._columns] = np.where(visible.repeat(3, 1), frames[:, self._columns], np.nan)
+        rows, points = np.nonzero(~self._visible(frames))
+        frames[rows[:, None], self._columns.reshape(-1, 3)[points]] = np.nan
         opening = Recording(frames, self._blank.rate, self._blank.channels)
-        return BodyFit(self._naming(np.asarray(visible.any(axis=0))), opening)
+        for landmark, points in self._given.items():
+            if blank := [p for p in points if not self._seen[self._blank.points.index(p)]]:
+                raise InputError(f"{landmark}: {blank[0]} has no data in the opening stretch")
+        return BodyFit(self._naming(self._seen), opening)
 
     def release(self) -> Floats:
         """Every frame that is held, once."""

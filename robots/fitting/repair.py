@@ -51,6 +51,8 @@ class Tracks(NamedTuple):
     """(points, 3): how far each has been moving in a frame."""
     shapes: Floats
     """(segments, widest, 3): each segment's points, as last placed."""
+    most_swaps: int
+    """How many pairs of labels may be exchanged in a frame."""
 
 
 @njit(cache=True)
@@ -168,7 +170,7 @@ def repair(tracks: Tracks, frames: Floats, step_s: float) -> None:
             continue
         vote_on_lengths(tracks.pairs, seen, tracks.lengths, step_s)
         _expect(tracks, expected)
-        relabel(tracks.pairs, tracks.lengths, seen, expected)
+        relabel(tracks.pairs, tracks.lengths, seen, expected, tracks.most_swaps)
         _fill(tracks, seen, step_s)
         for marker in range(len(seen)):
             point = load(tracks.points[marker])
@@ -193,6 +195,8 @@ def start_tracks(layout: Layout, opening: Floats, step_s: float) -> Tracks:
         points,
         np.zeros_like(points),
         points[layout.segments],
+        # No one labels a rig's joints, and in a quick step an ankle lands where its toe was due.
+        len(points) // 4 if layout.on_skin else 0,
     )
     # There and back again, with the lengths held, places the markers that are hidden at the start.
     repair(tracks, np.concatenate([opening, opening[::-1]]), step_s)

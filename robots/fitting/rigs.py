@@ -17,8 +17,9 @@ _HAND_IN_LEGS = 0.12
 def median_length(vectors: Floats) -> float:
     """The median length of `vectors` (..., 3) that have no NaN; 0 if there is none."""
     lengths = np.linalg.norm(vectors, axis=-1)
-    lengths = lengths[np.isfinite(lengths)]
-    return float(np.median(lengths)) if len(lengths) else 0.0
+    lengths = np.sort(lengths[np.isfinite(lengths)])  # on so few, quicker than np.median
+    half = len(lengths) // 2
+    return float(lengths[half] + lengths[-1 - half]) / 2 if len(lengths) else 0.0
 
 
 def tree_limbs(parents: Mapping[str, str]) -> Chains:
