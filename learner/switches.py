@@ -163,6 +163,8 @@ class SwitchFinder:
     def _retune(self) -> None:
         """Estimate σ again, and take in the motions that are known by now."""
         if self.count:
+            # How many more frames are held depends on the size of the last block.
+            self._frames = self._frames[-(self.settings.windows + self.settings.reach) :]
             points = self._points()
             neighbours = points.shape[1]
             self._neighbour_total += density.neighbour_distance(points[-1], points[:-1], neighbours)
