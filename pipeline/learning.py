@@ -41,6 +41,7 @@ def learn(
     scene: PathLike | None = None,
     objects: Mapping[str, Sequence[str]] | None = None,
     narration_offset: float = 0.0,
+    up: str | None = None,
     rate: float | None = None,
     units: str | None = None,
     mapping: PathLike | None = None,
@@ -64,7 +65,7 @@ def learn(
         _check_outputs(folder, [*paths, known, mapping], library, frozen, force)
 
     learnt = Library() if library is None else copy.deepcopy(open_library(library))
-    reading = Reading(rate, units, subject, start, end, mapping)
+    reading = Reading(rate, units, subject, start, end, mapping, up and up.lower())
     choice = Choice([channels] if isinstance(channels, str) else channels, mapping=mapping)
     session = Session(learnt, reading, choice, method or learnt.method or "default", frozen)
     lesson = _learn_actions(session, method or "default", paths, speech) if narrated else None

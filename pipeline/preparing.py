@@ -13,6 +13,7 @@ from ..report import Take, speed_trace
 from ..robots import COORDINATES, is_whole_body, retarget
 
 AS_JOINTS = "learnt as the humanoid's joint angles"
+UP_AXES = ("y", "z")
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,12 @@ class Reading:
     start: float | None = None
     end: float | None = None
     mapping: PathLike | None = None
+    up: str | None = None
 
     def read(self, path: PathLike) -> Recording:
-        return read(
+        if self.up not in (None, *UP_AXES):
+            raise InputError(f"--up {self.up}: give one of {', '.join(UP_AXES)}")
+        recording = read(
             path,
             rate=self.rate,
             units=self.units,
@@ -35,6 +39,7 @@ class Reading:
             start=self.start,
             end=self.end,
         )
+        return replace(recording, up=self.up or recording.up)
 
 
 @dataclass(frozen=True)

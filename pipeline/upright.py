@@ -35,7 +35,7 @@ def with_up_axis(recording: Recording) -> Recording:
     if not fits[1]:
         return recording
     if fits[2]:
-        doubt = "z was taken to be up, though y could be: if it is, turn the recording to z up"
+        doubt = "z was taken to be up, though y could be: if it is, give --up y"
         return replace(recording, notes=(*recording.notes, doubt))
     return replace(recording, up="y", notes=(*recording.notes, "y was taken to be up"))
 

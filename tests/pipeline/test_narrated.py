@@ -256,3 +256,12 @@ def test_real_files_one_a_day_are_not_cut_short_by_the_library(shared_data):
             result = learn_narrated([file], Speech(hand="Hand top"), library=library)
             pairs.append((read_spans(file.with_suffix(".truth.csv")), result.spans[0]))
     assert score_narrated(pairs)["iou80"] >= 0.92
+
+
+def test_the_up_axis_can_be_stated(take):
+    upright = learn(take, narrated=True).library["unscrew"].generate().frames
+    recording = read(take)
+    turned = recording.positions(recording.points)[..., [1, 2, 0]] - 5
+    write(Recording.from_points(turned, recording.rate, recording.points), take)
+    stated = learn(take, narrated=True, up="Y").library["unscrew"].generate().frames
+    assert stated == pytest.approx(upright, abs=0.002)
