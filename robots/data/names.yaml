@@ -31,9 +31,11 @@ markers:
      medmalleolus, malleolusmed, aki, ani, mankle]
   heel: [hee, calcstudy, heelback, heel, heelfoot, cal, fcc, calc, hel, ca]
   toe: [toe, toestudy, forefoot2, mt2, fm2, smh, toetip, 2meta]
-  toe_outer: [mt5, 5metastudy, forefoot5, forefootout, toeout, toelat, fm5, vmh, 5meta, 5mt,
-              fifthmetatarsal, smalltoe]
-  toe_inner: [mt1, forefoot1, forefootin, toein, toemed, fm1, fmh, 1meta, 1mt, firstmetatarsal, bigtoe]
+  toe_outer:
+    [mt5, 5metastudy, forefoot5, forefootout, toeout, toelat, fm5, vmh, 5meta, 5mt,
+     fifthmetatarsal, smalltoe]
+  toe_inner:
+    [mt1, forefoot1, forefootin, toein, toemed, fm1, fmh, 1meta, 1mt, firstmetatarsal, bigtoe]
   shoulder: [sjc, shoulderjc, fsh+bsh]
   shoulder_top:
     [sho, shoulderstudy, shouldertop, topshoulder, acr, acromium, acromion, caj, sae, sat, ac,

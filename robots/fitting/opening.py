@@ -11,13 +11,11 @@ from .rigs import Chains
 Mask = NDArray[np.bool_]
 
 OPENING_S = 2.0
-"""The opening stretch lasts this long from the frame by which the whole body has been seen.
-
-Frames that show none of the body count neither here nor below.
-"""
+"""The opening stretch lasts this long from the frame by which the whole body has been seen."""
 STRAGGLERS_S = 3.0
 """It lasts up to this much longer while a landmark that would help, such as a heel, is hidden."""
 LONGEST_WAIT_S = 60.0
+"""For so long a part of the body may be seen without the rest. An empty room does not count."""
 _LOOK_FRAMES = 256
 
 
@@ -30,10 +28,8 @@ class Opening:
         self._columns = np.array([column[name] for name in point_channels(blank.points)], dtype=int)
         self._blocks: list[Floats] = []
         self._count = 0
-        self._shown = 0
-        """How many of the `_count` frames looked at show some of the body."""
+        self._waited = 0
         self._whole_at: int | None = None
-        """How many did before the whole body had been seen."""
         self._seen = np.zeros(len(blank.points), dtype=bool)
         self._wanted = self._helpful(~self._seen)
 
@@ -43,25 +39,25 @@ class Opening:
         for first in range(0, len(block), _LOOK_FRAMES):
             visible = self._visible(block[first : first + _LOOK_FRAMES])
             seen = np.logical_or.accumulate(np.vstack([self._seen, visible]))
-            news = (seen[1:] != seen[:-1]).any(axis=1).tolist()
-            hidden = (self._wanted & ~seen[1:]).any(axis=1).tolist()
+            news = (seen[1:] != seen[:-1]).any(axis=1)
+            hidden = (self._wanted & ~seen[1:]).any(axis=1)
             shown = (visible[:, self._wanted] if self._wanted.any() else visible).any(axis=1)
-            for frame, shows in enumerate(shown.tolist()):
-                self._seen = seen[frame + 1]
-                if self._is_last(news[frame], shows, hidden[frame]):
+            for so_far, facts in zip(seen[1:], np.c_[news, shown, hidden].tolist(), strict=True):
+                self._seen = so_far
+                if self._is_last(*facts):
                     return self.close()
         return None
 
     def _is_last(self, news: bool, shows: bool, hidden: bool) -> bool:
         """Counts a frame, which may bring new points, show the body, and still hide a landmark."""
         if self._whole_at is None and news and not self._naming(self._seen).missing:
-            self._whole_at = self._shown
+            self._whole_at = self._count
         self._count += 1
-        self._shown += shows
+        self._waited += shows
         if self._whole_at is not None:
-            seconds = (self._shown - self._whole_at) / self._blank.rate
+            seconds = (self._count - self._whole_at) / self._blank.rate
             return seconds >= OPENING_S + STRAGGLERS_S * hidden
-        if self._shown > LONGEST_WAIT_S * self._blank.rate:
+        if self._waited > LONGEST_WAIT_S * self._blank.rate:
             raise self._unseen(f"in the first {LONGEST_WAIT_S:g} s")
         return False
 

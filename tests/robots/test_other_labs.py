@@ -240,9 +240,10 @@ def test_a_take_may_start_on_the_floor(act, name, axes, up, heading):
 
 
 def test_a_rigs_quick_steps_are_not_taken_for_swapped_labels(act):
-    back, ahead = {"left_hip_pitch": 0.4}, {"left_hip_pitch": -0.4}
-    motion = act(*[back, ahead] * 6, seconds=5 / 60)
-    motion.frames[:, :3] = (0, 0, 0.87)
+    # In this crouch, ankle and toe are equally far from the knee. A frame's travel is one foot.
+    crouch = {"hip_pitch": -0.45, "knee": 0.9, "ankle_pitch": -0.45}
+    motion = act(crouch, crouch)
+    motion.frames[50:, :3] += (0.13, 0, -0.04)
     take = replace(body(motion, MIXAMO), rate=30.0)
     ankle_to_toe = np.diff(fit_recording(take).centres[:, 0, [2, 4]], axis=1)[:, 0]
     np.testing.assert_allclose(
