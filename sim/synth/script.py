@@ -17,6 +17,8 @@ WHIM = 0.06
 """The same, from one performance to the next."""
 TIMING_SPREAD = 0.08
 AIM_ERROR_M = 0.003
+ERRAND_LEGS_S = ((0.6, 1.0), (0.1, 0.5), (0.6, 1.0))
+"""The least and most time to reach in, to hold still and to draw back."""
 STOP_SHARE = 0.2
 """How often the hand comes to rest at an end of an action; otherwise it passes straight on."""
 
@@ -76,9 +78,6 @@ class Style:
 def errand(grip: Floats, rng: np.random.Generator) -> Stroke:
     """A one-off reach to pick something up or put it down, with the hand at `grip`, (3,)."""
     ends = grip + rng.uniform((-0.3, -0.1, 0.04), (-0.15, 0.1, 0.2), (2, 3))
-    knots = np.cumsum([0, *(frames_in(rng.uniform(*leg)) for leg in _ERRAND_LEGS_S)])
+    knots = np.cumsum([0, *(frames_in(rng.uniform(*leg)) for leg in ERRAND_LEGS_S)])
     hand = PchipInterpolator(knots, [ends[0], grip, grip, ends[1]])(np.arange(knots[-1] + 1))
     return Stroke(hand, int(knots[1] + knots[2]) // 2)
-
-
-_ERRAND_LEGS_S = ((0.6, 1.0), (0.1, 0.5), (0.6, 1.0))

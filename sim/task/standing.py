@@ -23,6 +23,7 @@ FIRM_WITHIN_M = (0.07, 0.22)
 """The tool's rotation is kept within the first distance of the grip, and let go by the second."""
 LOOSE = 0.03
 LOOSE_AIM = 0.08
+"""How much the tool's heading matters at a place that accepts its object at any angle."""
 LOAD_SMOOTHING_S = 0.2
 KEY_FRAMES = 14
 MOST_TIP_ERROR_M = 0.005
@@ -33,6 +34,7 @@ MARGIN_M = 0.02
 EASIEST = np.array([-0.56, 0.23, 0.0])
 """A stance, seen from the grip."""
 ALTERNATIVES = ((0, -0.08, 0.08, -0.16, -0.24), (0, 0.08, -0.08, 0.16, -0.16, 0.24), (0, 0.3, -0.3))
+"""Changes to it, in x, y and yaw. Every combination may be tried."""
 METRES_PER_RAD = 0.4
 MOST_REACH_M = 1.1
 MOST_TWIST_RAD = 0.6
@@ -71,6 +73,7 @@ class Job:
         centres = np.array([links.position(sole) for sole in SOLES]) * [1, 1, 0]
         soles = Soles(centres, foot_poses(feet[None])[0, :, 5])
         tips, middle = self.stroke.tips, centres.mean(axis=0)
+        # The body leans away from its load, so that both together stay over the feet.
         mass = np.array([load.mass if load else 0.0 for load in self.loads])
         mass = gaussian_filter1d(mass, RATE * LOAD_SMOOTHING_S, mode="nearest")
         arm = tips + self.rotation @ self.load.pose_in_link[:3, 3] - middle

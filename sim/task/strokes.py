@@ -18,10 +18,12 @@ GIVE_FADES_M = 0.06
 SMOOTHING_S = 0.04
 ON_SURFACE_M = 0.002
 CENTRED_M = 0.02
+"""What is to be turned on is let go once the tool is this near to its axis."""
 EASE_S = 0.25
 """An action is trimmed in mid-flight. The robot takes this long to get up to its speed."""
 TOOL_RADIUS_M = 0.015
 FRONT_FACING = -0.3
+"""A face is part of an object's front if its unit normal's x is below this."""
 CLEAR = np.array([-0.14, 0.0, 0.035])
 """From a seat to where an object or the tool is clear of it."""
 DROP_M = 0.003
