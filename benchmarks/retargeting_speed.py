@@ -26,6 +26,9 @@ FILES = (
     "repetitions/person1/m01_s01.c3d",
     "activities/86_01.amc",
     "formats/bvh/pymo_walk.bvh",
+    "formats/bvh/games105_walk60.bvh",
+    "formats/c3d/pycgm_movement_trial.c3d",
+    "formats/trc/pose2sim_markers.trc",
     "formats/mot/opencap_squats.mot",
 )
 PEER_FRAMES = 200

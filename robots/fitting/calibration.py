@@ -74,8 +74,7 @@ def _is_mirrored(layout: Layout, sites: Floats) -> bool:
     """
     if (layout.kinds[:, TOE] == ABSENT).any():
         return False
-    hip = WAIST_FRONT if (layout.kinds[:, HIP] == ABSENT).any() else HIP
-    left = sites[:, :1, hip] - sites[:, 1:, hip]
+    left = (sites[:, :1] - sites[:, 1:])[:, :, [KNEE, SHOULDER]].sum(axis=2)
     shank, foot = (sites[:, :, end] - sites[:, :, ANKLE] for end in (KNEE, TOE))
     ahead = np.median((np.cross(left, shank) * foot).sum(axis=2))
     return bool(ahead < -0.3 * median_length(left) * median_length(shank) * median_length(foot))

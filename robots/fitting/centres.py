@@ -76,6 +76,9 @@ def knee_axis(limb: Floats, left: Vector) -> Vector:
 def _place_hips(body: Floats, kinds: Ints) -> None:
     between = middle(body, HIP)
     left = leftward(body, WAIST_FRONT)
+    # With one marker on the sacrum, no distance shows that the front two are swapped.
+    if dot(left, plus(leftward(body, KNEE), 1.0, leftward(body, SHOULDER))) < 0:
+        left = times(-1.0, left)
     front = middle(body, WAIST_FRONT)
     forward = unit(across(minus(front, middle(body, WAIST_BACK)), left))
     for side in range(2):

@@ -256,3 +256,10 @@ def test_feet_turned_right_out_do_not_mirror_the_take(act):
     motion = act(dancer, dancer, dancer, {}, {"left_hip_pitch": -1.0, "left_knee": 0.5})
     found = retarget(body(motion, MIXAMO)).select(["left_hip_pitch", "left_knee"])
     np.testing.assert_allclose(found.frames[-1], (-1.0, 0.5), atol=0.1)
+
+
+def test_swapped_front_markers_over_one_sacrum_marker_do_not_mirror_the_take(workout):
+    take = body(workout, HELEN_HAYES)
+    other = {"L.ASIS": "R.ASIS", "R.ASIS": "L.ASIS"}
+    swapped = take.positions([other.get(point, point) for point in take.points])
+    assert_acts(Recording.from_points(swapped, take.rate, take.points), workout)
