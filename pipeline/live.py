@@ -114,7 +114,7 @@ class _Feed:
         numbers = np.arange(len(stream.channels), dtype=np.float64)
         header = Recording(numbers[None], stream.rate, stream.channels, stream.source)
         own = choice.own_channels(header)
-        self.way = way_of(own, choice)
+        self.way = way_of(header, own, choice)
         self.skipped = _frames_before(start or 0, stream.rate)
         self._columns = header.select(own or stream.channels).frames[0].astype(int)
         self._rate, self._frames, self._frozen = stream.rate, 0, frozen

@@ -10,7 +10,7 @@ import numpy as np
 from ..capture import Floats, InputError, PathLike, Recording, Span, read
 from ..learner.activities import find_activities
 from ..report import Take, speed_trace
-from ..robots import COORDINATES, is_whole_body, retarget
+from ..robots import COORDINATES, is_whole_body, missing_landmarks, retarget
 
 AS_JOINTS = "learnt as the humanoid's joint angles"
 UP_AXES = ("y", "z")
@@ -92,7 +92,7 @@ def prepare(recording: Recording, choice: Choice) -> Prepared:
     motion = retarget(recording, choice.mapping) if own is None else recording.select(own)
     if own is not None:
         motion = replace(motion, channels=tuple(own))  # in the library's letter case
-    take = take_of(recording, motion, way_of(own, choice), activities_in=own is not None)
+    take = take_of(recording, motion, way_of(recording, own, choice), activities_in=own is not None)
     fingerprint = Fingerprint(recording.channels).update(recording.frames)
     notes = [
         f"{recording.source}: {note}" for note in dict.fromkeys(recording.notes + motion.notes)
@@ -115,11 +115,14 @@ def take_of(recording: Recording, motion: Recording, way: str, activities_in: bo
     )
 
 
-def way_of(own: Sequence[str] | None, choice: Choice) -> str:
+def way_of(recording: Recording, own: Sequence[str] | None, choice: Choice) -> str:
     if own is None:
         return AS_JOINTS
-    why = "" if choice.patterns or choice.known else ", since no whole body was found"
-    return f"learnt on {len(own)} of its own channels{why}"
+    way = f"learnt on {len(own)} of its own channels"
+    if choice.patterns or choice.known:
+        return way
+    missing = ", ".join(missing_landmarks(recording.channels, parents=recording.parents))
+    return f"{way}, as it is no whole body (--map can name what was not found: {missing})"
 
 
 def shifted(spans: Sequence[Span], seconds: float) -> tuple[Span, ...]:

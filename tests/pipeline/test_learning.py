@@ -35,6 +35,7 @@ def test_other_recordings_are_learnt_on_their_own_channels(lever):
     learnt = learn(lever())
     (take,) = learnt.takes
     assert "own channels" in take.way
+    assert "knee" in take.way
     assert [s.start for s in take.segments] == pytest.approx(np.arange(1, 32, 2), abs=0.2)
     assert sorted(counts(learnt.library).values()) == [8, 8]
 
