@@ -24,7 +24,7 @@ from kineme.sim.programme import prepare_steps
 from kineme.sim.trial import set_stage
 from kineme.sim.world import STEP_S, World
 
-FIRST_SEED = 5000
+FIRST_SEED = 9000
 """Seeds below this were used while developing."""
 SEEDS_PER_PRIMITIVE = 2
 SEQUENCES = 6

@@ -12,8 +12,10 @@ from .motion.motion import RATE
 from .world import STEP_S, World
 
 STEPS_PER_FRAME = round(1 / (RATE * STEP_S))
-TILT_GAIN = 0.5
-TILT_RATE_GAIN_S = 0.05
+GAINS_ON_ONE_FOOT = (1.0, 0.15)
+"""Ankle angle for each radian of tilt error, and for each radian a second."""
+GAINS_ON_BOTH_FEET = (0.5, 0.05)
+"""Lower, because two ankles far apart fight each other and shake the robot over."""
 MOST_CORRECTION_RAD = 0.15
 
 _ANKLES = [(JOINTS.index(f"{s}_ankle_roll"), JOINTS.index(f"{s}_ankle_pitch")) for s in SIDES]
@@ -38,8 +40,9 @@ class Controller:
         roll, pitch = (roll - wanted[3]) * cos(pitch), pitch - wanted[4]
         angles = list(wanted[6:])
         if self._feedback:
-            sideways = _correction(roll, self.tilt_error[0])
-            forward = _correction(pitch, self.tilt_error[1])
+            gains = GAINS_ON_BOTH_FEET if all(planted) else GAINS_ON_ONE_FOOT
+            sideways = _correction(roll, self.tilt_error[0], gains)
+            forward = _correction(pitch, self.tilt_error[1], gains)
             for down, (ankle_roll, ankle_pitch) in zip(planted, _ANKLES, strict=True):
                 if down:
                     angles[ankle_roll] += sideways
@@ -49,8 +52,8 @@ class Controller:
         self._world.step()
 
 
-def _correction(error: float, before: float) -> float:
-    angle = TILT_GAIN * error + TILT_RATE_GAIN_S * (error - before) / STEP_S
+def _correction(error: float, before: float, gains: tuple[float, float]) -> float:
+    angle = gains[0] * error + gains[1] * (error - before) / STEP_S
     return max(-MOST_CORRECTION_RAD, min(MOST_CORRECTION_RAD, angle))
 
 

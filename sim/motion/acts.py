@@ -16,15 +16,13 @@ from .blending import WEIGHT_SHIFT_S
 from .body import LEGS, foot_poses, sole_heights
 from .grounding import grounded
 from .motion import RATE, Motion, frames_in, joined, resampled
+from .remedies import REMEDIES, Remedy
 
-REMEDIES = ((1.0, False), (1.2, False), (1.2, True), (1.5, True), (2.0, True), (3.0, True))
-"""To try in turn: a slow-down, and whether to take plain steps, as a flat foot prefers."""
 SMOOTHING_S = 0.04
 RUN_IN_S = 0.12
 """A trajectory seldom starts or ends quite at rest: this much time is added at each end."""
 LEAD_IN_S = 1.0
 """Time on both feet before an act that soon lifts one: its stance may be wide."""
-BRIDGE_S = 0.1
 BRIDGE_RAD_S = 1.5
 MOST_PRESSURE_OFF_M = 0.04
 MOST_FOOT_OFF_M = 0.015
@@ -61,9 +59,8 @@ class Act:
 
     coordinates: Floats
     has_base: bool
-    plain_steps: bool
     passages: tuple[Passage, ...]
-    slowdown: float
+    remedy: Remedy
     rehearsal: Motion
     """The act balanced on its own footprints, near the origin."""
 
@@ -71,8 +68,12 @@ class Act:
     def name(self) -> str:
         return " + ".join(passage.name for passage in self.passages)
 
+    @property
+    def slowdown(self) -> float:
+        return self.remedy.slowdown
+
     def on(self, footprints: Floats) -> Motion:
-        return grounded(self.coordinates, self.has_base, self.plain_steps, footprints)
+        return grounded(self.coordinates, self.has_base, self.remedy, footprints)
 
 
 def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
@@ -85,17 +86,17 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
     if any(_jumps(trajectory) for _, trajectory in trajectories):
         raise Failure("refused", f"{name} cannot be done: both feet leave the floor")
     objection = None
-    for slowdown, plain_steps in REMEDIES:
-        coordinates, passages = _chained(trajectories, has_base, slowdown)
-        motion = grounded(coordinates, has_base, plain_steps)
-        if slowdown == 1 and (objection := _needs_support(motion, has_base)):
+    for remedy in REMEDIES:
+        coordinates, passages = _chained(trajectories, has_base, remedy)
+        motion = grounded(coordinates, has_base, remedy)
+        if objection := _needs_support(motion, has_base):
             break
         lead_in = settled(motion.first).held(LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
         rehearsal = balanced.motion[len(lead_in) :]
         change = max(passage.tracking_rms(rehearsal.coordinates) for passage in passages)
         if not (objection := _objection(balanced, change)):
-            return Act(coordinates, has_base, plain_steps, passages, slowdown, rehearsal)
+            return Act(coordinates, has_base, passages, remedy, rehearsal)
     raise Failure("refused", f"{name} cannot be done: {objection}")
 
 
@@ -123,19 +124,19 @@ def _jumps(trajectory: Recording) -> bool:
 
 
 def _chained(
-    trajectories: Sequence[tuple[str, Recording]], has_base: bool, slowdown: float
+    trajectories: Sequence[tuple[str, Recording]], has_base: bool, remedy: Remedy
 ) -> tuple[Floats, tuple[Passage, ...]]:
     """The coordinates at `RATE`, with each trajectory bridged to the next at its own speed."""
     pieces: list[Floats] = []
     passages = []
     for name, trajectory in trajectories:
         learnt = trajectory.select(COORDINATES if has_base else JOINTS).frames
-        frames = resampled(learnt, max(frames_in(trajectory.times[-1] * slowdown), 1) + 1)
+        frames = resampled(learnt, max(frames_in(trajectory.times[-1] * remedy.slowdown), 1) + 1)
         frames = np.pad(frames, ((0, 0), (len(COORDINATES) - frames.shape[1], 0)))
         if pieces:
             frames = moved(frames, frames[0, PLACEMENT], pieces[-1][-1, PLACEMENT])
         run_in = np.tile(frames[0], (frames_in(RUN_IN_S), 1))
-        pieces.append(_bridge(pieces[-1], frames) if pieces else run_in)
+        pieces.append(_bridge(pieces[-1], frames, remedy.handover_s) if pieces else run_in)
         passages.append(Passage(name, sum(map(len, pieces)), frames[:, 6:]))
         pieces.append(frames)
     pieces.append(np.tile(pieces[-1][-1], (frames_in(RUN_IN_S), 1)))
@@ -153,8 +154,8 @@ def _within_limits(coordinates: Floats) -> Floats:
     return (coordinates + (under - over) / 2).clip(HUMANOID.lower, HUMANOID.upper)
 
 
-def _bridge(before: Floats, after: Floats) -> Floats:
-    count = frames_in(max(BRIDGE_S, abs(after[0] - before[-1]).max() / BRIDGE_RAD_S))
+def _bridge(before: Floats, after: Floats, least_s: float) -> Floats:
+    count = frames_in(max(least_s, abs(after[0] - before[-1]).max() / BRIDGE_RAD_S))
     speeds = [before[-1] - before[-2], after[1] - after[0]]
     return CubicHermiteSpline([0, count], [before[-1], after[0]], speeds)(np.arange(1, count))
 

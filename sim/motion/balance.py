@@ -45,15 +45,16 @@ _LOWER[columns("knee")] = LEAST_KNEE_RAD
 _ROBOT = HUMANOID._replace(lower=_LOWER)
 
 
-def _weights(height: float, lean: float, legs: float, arms: float) -> Floats:
+def _weights(height: float, roll: float, lean: float, legs: float, arms: float) -> Floats:
     weights = np.zeros(len(COORDINATES))
-    weights[2], weights[3:6], weights[LEGS], weights[ARMS] = height, lean, legs, arms
+    weights[2:6] = height, roll, lean, lean
+    weights[LEGS], weights[ARMS] = legs, arms
     return weights
 
 
-KEEP_JOINTS = _weights(height=0, lean=0.5, legs=1, arms=3)
-"""What matters in a learnt motion: its joint angles."""
-KEEP_TRUNK = _weights(height=10, lean=5, legs=0.2, arms=10)
+KEEP_JOINTS = _weights(height=0, roll=4, lean=0.5, legs=1, arms=3)
+"""What matters in a learnt motion: its joint angles. A trunk free to roll would jerk a foot up."""
+KEEP_TRUNK = _weights(height=10, roll=5, lean=5, legs=0.2, arms=10)
 """What matters in walking: a level trunk."""
 
 

@@ -23,7 +23,7 @@ STAGGERED_M = (0.2, 0.4)
 MOVING_M_S = 0.12
 LIFT_AS_SPEED_HZ = 10.0
 """The foot that swings is the faster or the higher one: this weighs height against speed."""
-DOUBLE_SUPPORT_S = 0.13
+SHARE_SMOOTHING_S = 0.065
 SHORTEST_SWING_S = 0.12
 
 
@@ -34,7 +34,7 @@ def rearness(feet: Floats) -> Floats:
     return np.interp(behind, STAGGERED_M, (0, 1))
 
 
-def infer_planted(coordinates: Floats, has_base: bool) -> Flags:
+def infer_planted(coordinates: Floats, has_base: bool, handover_s: float) -> Flags:
     """The contact schedule (frames, 2) of coordinates (frames, 26). One foot is always down."""
     links, feet = forward_kinematics(coordinates), foot_poses(coordinates)
     ankles = np.stack([links.position("left_foot"), links.position("right_foot")], axis=1)
@@ -48,19 +48,22 @@ def infer_planted(coordinates: Floats, has_base: bool) -> Flags:
     raised = unlike[:, None] & (lift > CLEARLY_UP_M)
     least_stride = STRIDE_M if has_base else STRIDE_UNDER_BASE_M
     planted = np.ones((len(feet), 2), dtype=bool)
-    for foot, swing in _stirrings(feet[..., :3], lift):
+    for foot, swing in _stirrings(feet[..., :3], lift, raised):
         if raised[swing, foot].any() or _stride(ankles[swing, :, :2], foot) > least_stride:
             planted[swing, foot] = False
     planted[[0, -1]] |= lift[[0, -1]] < OFF_GROUND_M
-    return _with_double_support(planted)
+    return _with_double_support(planted, frames_in(handover_s))
 
 
-def _stirrings(toes: Floats, lift: Floats) -> list[tuple[int, slice]]:
+def _stirrings(toes: Floats, lift: Floats, raised: Flags) -> list[tuple[int, slice]]:
     """The stretches in which a foot is the livelier of the two, and not at rest on the floor."""
     velocity = np.gradient(gaussian_filter1d(toes, 2, axis=0, mode="nearest"), axis=0) * RATE
     parting = np.linalg.norm(velocity[:, 0] - velocity[:, 1], axis=1) > MOVING_M_S
     livelier = np.argmax(np.linalg.norm(velocity, axis=2) + LIFT_AS_SPEED_HZ * lift, axis=1)
-    stirs = (livelier[:, None] == [0, 1]) & (parting[:, None] | (lift > OFF_GROUND_M))
+    # Under a base that is held still, both feet rise and sink in a squat.
+    squatting = np.maximum(velocity[..., 2].min(axis=1), -velocity[..., 2].max(axis=1)) > MOVING_M_S
+    astir = np.where(squatting[:, None], raised, parting[:, None] | (lift > OFF_GROUND_M))
+    stirs = (livelier[:, None] == [0, 1]) & astir
     for foot in range(2):
         for pause in runs(~stirs[:, foot]):
             inside = pause.start > 0 and pause.stop < len(stirs)
@@ -76,11 +79,10 @@ def _stride(ankles: Floats, foot: int) -> float:
     return float(np.linalg.norm([own, relative], axis=2).max(axis=1).min())
 
 
-def _with_double_support(planted: Flags) -> Flags:
+def _with_double_support(planted: Flags, gap: int) -> Flags:
     """Weight needs time to pass from foot to foot: shorten swings that follow too closely."""
     swings = sorted((s.start, s.stop, foot) for foot in range(2) for s in runs(~planted[:, foot]))
     result = np.ones_like(planted)
-    gap = frames_in(DOUBLE_SUPPORT_S)
     for index, (start, stop, foot) in enumerate(swings):
         before = [s for s in swings[max(index - 1, 0) : index] if s[2] != foot]
         after = [s for s in swings[index + 1 : index + 2] if s[2] != foot]
@@ -95,4 +97,4 @@ def _with_double_support(planted: Flags) -> Flags:
 def shares(planted: Flags) -> Floats:
     """A smooth share of the weight for each foot, (frames, 2)."""
     even = planted / planted.sum(axis=1, keepdims=True)
-    return gaussian_filter1d(even, frames_in(DOUBLE_SUPPORT_S) / 2, axis=0, mode="nearest")
+    return gaussian_filter1d(even, SHARE_SMOOTHING_S * RATE, axis=0, mode="nearest")

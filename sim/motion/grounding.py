@@ -8,9 +8,11 @@ from ..poses import PLACEMENT, moved, placed, seen_from
 from .body import FOOT_GAP_M, SOLE_LENGTH_M, foot_poses, sole_heights
 from .contacts import infer_planted, rearness, shares
 from .motion import SIDES, Flags, Motion, eased, frames_in, runs
+from .remedies import Remedy
 
-CLEARANCE_M = 0.025
-LIFT_OFF_S = 0.12
+CLEARANCE_M = 0.02
+LIFT_OFF_S = 0.25
+HEEL_DOWN_S = 0.12
 SAME_PLACE_M = 0.06
 """A foot that lands this near to where it stood lands exactly there, so repeats do not drift."""
 LONGEST_STEP_M = 0.76
@@ -19,16 +21,15 @@ HEEL_PLAY_RAD = 0.2
 
 
 def grounded(
-    coordinates: Floats, has_base: bool, plain_steps: bool, footprints: Floats | None = None
+    coordinates: Floats, has_base: bool, remedy: Remedy, footprints: Floats | None = None
 ) -> Motion:
     """The motion of `coordinates` (frames, 26), starting on `footprints` (2, 3) or on its own.
 
     Without a learnt base, the trunk is upright, or leans to keep two soles side by side flat.
-    With `plain_steps`, a foot goes straight from place to place, whatever its learnt swing.
     """
     coordinates = coordinates.copy()
     wished = foot_poses(coordinates)
-    planted = infer_planted(coordinates, has_base)
+    planted = infer_planted(coordinates, has_base, remedy.handover_s)
     share = shares(planted)
     if not has_base:
         side_by_side = 2 * share.min(axis=1) * (1 - rearness(wished).max(axis=1))
@@ -36,7 +37,7 @@ def grounded(
         wished = foot_poses(coordinates)
     if footprints is None:
         footprints = _kept_apart(wished[0], planted[0])
-    feet = _foot_paths(wished, planted, footprints, plain_steps)
+    feet = _foot_paths(wished, planted, footprints, remedy.plain_steps)
 
     def middle(poses: Floats) -> Floats:
         return (share[..., None] * _footprints(poses)).sum(axis=1)
@@ -125,5 +126,5 @@ def _heel_lift(wished: Floats, feet: Floats, planted: Flags) -> Floats:
     pitch = rearness(feet) * np.maximum(wished[..., 4] - HEEL_PLAY_RAD, 0)
     # The heel is down again by the time that either foot leaves the floor.
     both = planted.all(axis=1)
-    settled = gaussian_filter1d(both.astype(float), frames_in(LIFT_OFF_S), mode="nearest")
+    settled = gaussian_filter1d(both.astype(float), frames_in(HEEL_DOWN_S), mode="nearest")
     return pitch * eased(2 * settled - 1)[:, None]

@@ -10,7 +10,7 @@ from ...capture import Floats
 from ..world import GRAVITY
 from .motion import RATE
 
-PLAY_M = 0.02
+PLAY_M = 0.015
 """How far the planned centre of pressure may leave the line between the supports."""
 SMOOTHING_S = 0.06
 """Moving the centre of pressure by a distance in this time costs as much as being that far off."""

@@ -67,3 +67,14 @@ def test_a_jump_is_refused(movement):
     frames[:, 2] += 0.3 * np.sin(np.linspace(0, np.pi, len(frames)))
     with pytest.raises(Failure, match="both feet leave the floor"):
         prepare([("jump", Recording.from_array(frames, 50, COORDINATES))])
+
+
+def test_an_uneven_squat_that_flows_into_a_kick_is_on_both_feet(movement):
+    frames = movement("squat", "stand", seconds=1.2).frames
+    hip = JOINTS.index("right_hip_pitch")
+    frames[:, hip] = frames[0, hip] * np.linspace(1, 0, len(frames))
+    rising = Recording.from_array(frames, 50, JOINTS)
+    act = prepare([("rise", rising), ("kick", movement("stand", "kick"))])
+    crouched = act.rehearsal.coordinates[:, COORDINATES.index("left_knee")] > 0.7
+    assert swings(act) == [0, 1]
+    assert act.rehearsal.planted[crouched].all()
