@@ -4,6 +4,7 @@ from .exporting import export as export
 from .files import InputError as InputError
 from .files import convert as convert
 from .files import info as info
+from .learning import Learnt as Learnt
 from .learning import learn as learn
 from .libraries import Outline as Outline
 from .libraries import forget as forget

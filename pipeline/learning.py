@@ -8,6 +8,7 @@ from pathlib import Path
 from ..capture import InputError, PathLike, Span, refuse_to_replace, write_rows
 from ..learner import Library
 from ..report import Lesson, Report, Take, write_report
+from ..robots import JOINTS
 from .libraries import LibraryLike, open_library
 from .online import Session, learn_online, teach
 from .paths import list_recordings, output_folder, protect_inputs, short_names
@@ -23,6 +24,11 @@ class Learnt(Lesson):
     """The `library`, and in `takes` each recording's `segments` and `activities`."""
 
     written: Sequence[Path] = ()
+
+    @property
+    def whole_body(self) -> bool:
+        """Whether the primitives are the humanoid's, so that it can perform them."""
+        return set(JOINTS) <= set(self.library.channels)
 
 
 def learn(

@@ -12,7 +12,7 @@ from . import options as o
 from .output import counted, note, notes, print_json, print_tree, suggest, working
 
 if TYPE_CHECKING:
-    from ..pipeline import Segment
+    from ..pipeline import Learnt, Segment
 
 Continued = Annotated[Path | None, o.option("Continue this library.", metavar="FILE")]
 Frozen = Annotated[bool, o.option("Only label with --library; learn nothing.", "--frozen")]
@@ -102,7 +102,7 @@ def learn(
     if not learnt.library.names:
         print("A movement has to come several times to become a primitive.")
     elif not frozen:
-        suggest("show", out / "library.npz")
+        _suggest_next(learnt, out / "library.npz")
 
 
 def watch(
@@ -163,6 +163,15 @@ def score(
     """
     figures = pipeline.score(segments, truth_dir, kind=kind)
     print_json({name: round(value, 3) for name, value in figures.items()})
+
+
+def _suggest_next(learnt: "Learnt", saved: Path) -> None:
+    if learnt.actions:
+        suggest("run", saved, "--scene", "SCENE", "--out", "ran", "--video")
+        return
+    suggest("rename", saved, learnt.library.names[0], "NAME")
+    if learnt.whole_body:
+        suggest("run", saved, "--out", "ran", "--video")
 
 
 def _print_segment(segment: "Segment") -> None:
