@@ -67,10 +67,23 @@ class ShapeClusterer:
         return self._index.centres()  # pyright: ignore[reportReturnType]
 
     def _replayed(self, exemplar: Exemplar, node: Node) -> Exemplar | None:
-        """The member that this copies, as in a later epoch, which must not name the one-offs."""
-        radius = self._settings.replay_distance if node.parent else IDENTICAL
-        copies = self._index.near(self._index.shape(exemplar), node, radius)
-        return next((m for m in copies if node.parent or m.id < self._first_id), None)
+        """The member that this copies, as in a later epoch or a looped file.
+
+        A copy is no new evidence: it must not name a one-off, or make a twin of an odd instance.
+        A machine does repeat itself exactly, but then its leaves have no spread either.
+        """
+        settings, index = self._settings, self._index
+        spread, exact = index.usual_spread(), settings.replay_distance
+        radius = max(settings.loop_share * spread, exact)
+        for member, away in index.within(index.shape(exemplar), node, radius):
+            if node.parent and away < exact:
+                return member
+            if member.id < self._first_id:
+                if away < IDENTICAL:
+                    return member
+            elif spread > exact and exemplar.id - member.id >= settings.shortest_loop:
+                return member
+        return None
 
     def _found(self, exemplar: Exemplar) -> Node | None:
         """A new leaf, if this completes a complete-link subgroup of the unassigned segments."""
@@ -85,7 +98,8 @@ class ShapeClusterer:
         return self._branch([near[k] for k in max(found, key=len)])
 
     def _branch(self, members: list[Exemplar], namesake: Node | None = None) -> Node:
-        parent = parent_for(mean_shape(self._index.shapes(members)), self._tree, self._index.centre)
+        shape = mean_shape(self._index.shapes(members))
+        parent = parent_for(shape, self._tree, self._index.centres())
         name = namesake.name if namesake else self._tree.new_name("p")
         leaf = self._tree.branch(parent, members, name)
         leaf.given = namesake is not None

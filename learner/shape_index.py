@@ -1,6 +1,6 @@
 """Looks up a tree's leaves and members by shape, stacking their shapes only when they change."""
 
-from itertools import compress
+from statistics import median
 
 import numpy as np
 
@@ -60,11 +60,24 @@ class ShapeIndex:
 
     def near(self, shape: Floats, node: Node, radius: float) -> list[Exemplar]:
         """The members of `node` within `radius`."""
-        away = distances_to(shape, self.stack(node), self._pose_weight)
-        return list(compress(node.members, (away < radius).tolist()))
+        return [member for member, _ in self.within(shape, node, radius)]
 
-    def _summary(self, leaf: Node) -> tuple[Floats, Floats]:
+    def within(self, shape: Floats, node: Node, radius: float) -> list[tuple[Exemplar, float]]:
+        """Those members, each with its distance."""
+        away = distances_to(shape, self.stack(node), self._pose_weight).tolist()
+        return [pair for pair in zip(node.members, away, strict=True) if pair[1] < radius]
+
+    def usual_spread(self) -> float:
+        """How far a typical leaf's members are from its centre: how much this performer varies."""
+        return median([self._summary(leaf)[2] for leaf in self._tree.leaves()] or [0.0])
+
+    def _summary(self, leaf: Node) -> tuple[Floats, Floats, float]:
         if leaf.summary is None:
             shapes = self.shapes(leaf.members)
-            leaf.summary = shapes, mean_shape(shapes)
+            centre = mean_shape(shapes)
+            leaf.summary = (
+                shapes,
+                centre,
+                median(distances_to(centre, shapes, self._pose_weight).tolist()),
+            )
         return leaf.summary

@@ -17,6 +17,9 @@ class ShapeSettings:
     """Two are enough if they are this close."""
     replay_distance: float = 0.03
     """A segment this close to a leaf's member is counted with it, and is no new evidence."""
+    shortest_loop: int = 30
+    loop_share: float = 0.6
+    """So is one this many segments after its like, and within this share of the usual spread."""
     pose_weight: float = 0.5
     twin_pose_weight: float = 1.2
     """Posture drifts, so it counts for less in recognising than in telling twins apart."""

@@ -65,6 +65,20 @@ def test_further_epochs_count_but_name_no_one_off(trips, learn):
     assert library["p1"].count == 12
 
 
+def test_a_looped_recording_names_no_one_off(trips, learn):
+    once = trips(*[A, B] * 8, C, A)
+    looped = replace(once, frames=np.tile(once.frames, (4, 1)))
+    assert outward(learn(looped)) == (["p1", "p3"] * 8 + [None, "p1"]) * 4
+
+
+def test_a_machines_long_exact_cycle_is_learnt(visit, learn):
+    cycle = list(np.random.default_rng(0).normal(size=(40, 30)))
+    recording, _ = visit(cycle * 3 + cycle[:1], noise=0, rest_s=0.5, rate=1 / 0.03)
+    labels = [segment.label for segment in learn(recording).settled()]
+    assert labels == labels[:40] * 3
+    assert len(set(labels) - {None}) == 40
+
+
 def test_a_long_run_keeps_few_exemplars_and_every_label(trips, learn):
     learner = learn(trips(*[A, B] * 150))
     assert outward(learner) == ["p1", "p3"] * 150
