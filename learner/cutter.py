@@ -8,7 +8,7 @@ from ..capture import Floats
 from .cut_settings import CutSettings
 from .edges import edges, suddenness
 from .method import Cut
-from .pauses import NONE, REST, VALLEY, next_pause, stands_out
+from .pauses import NONE, REST, VALLEY, next_pause, prominence, stands_out
 from .scaffold import COMPLETE, UNFINISHED, UNKNOWN, verdict
 from .track import CONTEXT, SPEED, Track
 
@@ -95,7 +95,9 @@ class Cutter:
         if self._is_fidget(length) and self._verdict(first, last, now)[0] != COMPLETE:
             return
         self._last_end = end
-        yield Cut(start, end, track.known_at(now), track.frames(first, last), track.first + first)
+        frames = track.frames(first, last)
+        height = prominence(track.path, track.facts[now], first, last)
+        yield Cut(start, end, track.known_at(now), frames, track.first + first, height)
 
     def _is_fidget(self, length: float) -> bool:
         """Compare a movement's length with the usual one, and let it count towards that.

@@ -14,7 +14,9 @@ from .library import Library, check_name
 from .method import STEP_S, Cut, Method
 from .methods import method_named
 from .mirror import mirror_matrix
+from .rehearsal import rehearsal
 from .resampling import Resampler, resampled
+from .sway import SwayGate
 from .tree import NOBODY
 
 BLOCK_FRAMES = 2048
@@ -24,8 +26,9 @@ KEPT_S = 30.0
 LONGEST_PAUSE_S = 5.0
 """After a longer pause, a primitive does not count as following the one before."""
 FLUID_PAUSE_S = 0.15
-LEAST_TURN_RAD = 0.12
 RATES_HZ = (1.0, 10_000.0)
+
+_rehearsed: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,9 @@ class Learner:
         self._columns = adopt(self.library, channels, self._method.name)
         self._rate, self._frozen, self._finished = rate, frozen, False
         self._width = clustered_width(self.library.channels)
-        self._mirror = mirror_matrix(self.library.channels[: self._width])
+        clustered = self.library.channels[: self._width]
+        self._mirror = mirror_matrix(clustered)
+        self._gate = SwayGate(clustered, self._mirror is not None and self._width < len(channels))
         self._resampler = Resampler(len(channels), rate)
         self._clusterer = self._method.clusterer(self.library.tree, self._width)
         known = self._clusterer.known if scaffold else tuple
@@ -72,6 +77,9 @@ class Learner:
         self._recent_from = 0
         self._emitted = array("q")
         """Four numbers a segment: its first, last and emitting frame, and its exemplar."""
+        # Paid for here, so that no frame of a live stream waits for it.
+        load_kernels(self._method)
+        self._clusterer.known()
 
     def update(self, frames: ArrayLike) -> list[Segment]:
         """Take one frame, or a (frames, channels) block. Returns the segments that became final."""
@@ -151,10 +159,7 @@ class Learner:
         return segments
 
     def _is_sway(self, cut: Cut) -> bool:
-        """A whole body's angles are radians, so sway can be told before any movement is seen."""
-        if cut.frames is None or self._width == len(self._columns) or self._mirror is None:
-            return False
-        return bool(np.all(np.ptp(cut.frames, axis=0) < LEAST_TURN_RAD))
+        return cut.frames is not None and self._gate.is_sway(cut.frames, cut.prominence)
 
     def _place(self, cut: Cut) -> int:
         """Validate a segment and cluster it. Returns the id of the exemplar that stands for it."""
@@ -186,6 +191,15 @@ class Learner:
         start, end, at, exemplar = self._emitted[index : index + 4]
         label = self.library.tree.label(exemplar)
         return Segment(start / self._rate, end / self._rate, label, at / self._rate)
+
+
+def load_kernels(method: Method) -> None:
+    """Numba loads or compiles a kernel at its first call, so make those calls, once a process."""
+    if method.name not in _rehearsed:
+        _rehearsed.add(method.name)
+        learner = Learner(["a", "b"], 1 / STEP_S, method=method)
+        learner.update(rehearsal())
+        learner.finish()
 
 
 def adopt(library: Library, channels: Sequence[str], method: str) -> np.ndarray:

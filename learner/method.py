@@ -1,5 +1,6 @@
 """The seams between the learner and its two interchangeable parts."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -23,6 +24,8 @@ class Cut:
     """What to learn from, if not the stream's own frames between the edges: repaired ones,"""
     frames_from: int = 0
     """which start at this frame."""
+    prominence: float = math.inf
+    """Its longest stride, over what the quietest recent stretch gives by chance."""
 
 
 class Segmenter(Protocol):

@@ -33,16 +33,33 @@ def cosine(a: Floats, b: Floats) -> float:
 
 
 @njit(cache=True)
+def chance(facts: Floats) -> float:
+    """Over few channels, chance alone makes one stride many times as long as another."""
+    return 1 + CHANCE_CHANNELS / max(facts[LIVE], 1)
+
+
+@njit(cache=True)
+def longest_stride(path: Floats, first: int, last: int) -> float:
+    longest = 0.0
+    for t in range(first + 1, last + 1):
+        longest = max(longest, apart(path, t, max(t - STRIDE_FRAMES, first)))
+    return longest
+
+
+@njit(cache=True)
+def prominence(path: Floats, facts: Floats, first: int, last: int) -> float:
+    """A piece's longest stride, over what the quietest recent stretch gives. `facts` is one row."""
+    quiet = facts[LOW_STRIDE] * chance(facts)
+    return longest_stride(path, first, last) / quiet if quiet > 0 else np.inf
+
+
+@njit(cache=True)
 def stands_out(path: Floats, facts: Floats, begin: int, stop: int, settings: CutSettings) -> bool:
     """Whether a piece moves further than noise and sway do. `facts` is one row."""
     noise = facts[NOISE]
     sway = min(settings.least_sways * facts[LOW_STRIDE], settings.certain_noises * noise)
-    # Over few channels, chance alone makes one stride many times as long as another.
-    least = max(settings.least_noises * noise, sway) * (1 + CHANCE_CHANNELS / max(facts[LIVE], 1))
-    for t in range(begin + 1, stop + 1):
-        if apart(path, t, max(t - STRIDE_FRAMES, begin)) > least:
-            return True
-    return False
+    least = max(settings.least_noises * noise, sway) * chance(facts)
+    return longest_stride(path, begin, stop) > least
 
 
 @njit(cache=True)

@@ -57,7 +57,8 @@ class Resampler:
 
     def update(self, frames: Floats) -> Floats:
         """The steps that these (frames, channels) complete."""
-        self._pending = np.concatenate([self._pending, frames])
+        # One memory layout, or `blend` would be compiled again for each.
+        self._pending = np.ascontiguousarray(np.concatenate([self._pending, frames]))
         self.frames_in += len(frames)
         ready = max(int((self.frames_in - self._reach) / self._stride), self._steps_out)
         while self.last_needed(ready) < self.frames_in:

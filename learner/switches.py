@@ -172,8 +172,9 @@ class SwitchFinder:
             self._sigma = max(self.settings.sigma_factor * mean, self.settings.least_sigma_rad)
         motions = self._ask_known()
         if motions is not self._motions:
+            made = dict(zip(map(id, self._motions), self._known, strict=True))
+            self._known = [made.get(id(m)) or KnownMotion.of(m, self.settings) for m in motions]
             self._motions = motions
-            self._known = [KnownMotion.of(motion, self.settings) for motion in motions]
             self._motion_distances = np.empty((0, len(motions)))
             if self.count:
                 self._motion_distances, self._motion = self._compare_with_known(self._points())

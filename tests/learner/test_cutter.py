@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter1d
 
 from kineme.capture import BASE_CHANNELS, Recording
 from kineme.learner import Learner
@@ -60,6 +61,37 @@ def test_a_whole_bodys_sway_gives_nothing_even_without_noise(visit, learn):
     poses = np.random.default_rng(0).normal(0, 0.015, (12, 26))
     recording, _ = visit(poses, noise=0, channels=[*BASE_CHANNELS, *JOINTS])
     assert learn(recording).settled() == []
+
+
+@pytest.mark.parametrize(
+    ("channels", "unit"),
+    [(JOINTS, 1), (JOINTS[:4], 1), (["hand_x", "hand_y", "hand_z"], 0.15), (list("abcdefg"), 1)],
+)
+def test_filtered_sway_gives_nothing_before_between_or_after_movements(
+    visit, learn, channels, unit
+):
+    poses = np.outer([0, 1, 0], np.ones(len(channels)))
+    recording, truth = visit(poses, rest_s=60, noise=0, channels=channels)
+    rng = np.random.default_rng(0)
+    sway = gaussian_filter1d(rng.normal(size=recording.frames.shape), 0.4 * recording.rate, axis=0)
+    frames = unit * (recording.frames + 0.015 * sway / sway.std())
+    assert_found(learn(replace(recording, frames=frames)), truth, tolerance=0.15)
+
+
+def test_a_whole_bodys_sway_gives_nothing_with_a_joint_missing(visit, learn):
+    poses = np.random.default_rng(0).normal(0, 0.015, (12, 26))
+    recording, _ = visit(poses, noise=0, channels=[*BASE_CHANNELS, *JOINTS])
+    recording.frames[:, -1] = np.nan
+    assert learn(recording).settled() == []
+
+
+@pytest.mark.parametrize(("rest_s", "size_m", "pace"), [(0.6, 0.005, 1), (0, 0.02, 4)])
+def test_a_fingers_movements_are_not_sway_if_it_rests_or_is_quick(
+    visit, learn, rest_s, size_m, pace
+):
+    poses = np.outer([0, 1] * 5, [0, 0, size_m])
+    recording, truth = visit(poses, rest_s=rest_s, noise=2e-5, channels=["a_x", "a_y", "a_z"])
+    assert len(learn(replace(recording, rate=pace * recording.rate)).settled()) == len(truth)
 
 
 def test_glitches_wraps_and_holes_make_no_cut(visit, learn):

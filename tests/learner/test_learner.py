@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -72,6 +75,44 @@ def test_saving_and_loading_between_recordings_changes_nothing(session, learn, t
     for ours, theirs in zip(resumed.leaves, unbroken.leaves, strict=True):
         assert (ours.name, ours.parent, ours.count) == (theirs.name, theirs.parent, theirs.count)
         np.testing.assert_array_equal(ours.generate().frames, theirs.generate().frames)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_saving_in_mid_stream_disturbs_nothing(session, learn, tmp_path, method):
+    recording, _ = session(5, 90)
+    learner = Learner(recording.channels, recording.rate, method=method)
+    for block in np.array_split(recording.frames, 9):
+        learner.update(block)
+        learner.library.save(tmp_path / "library.npz")
+        assert Library.load(tmp_path / "library.npz").follows == learner.library.follows
+    learner.finish()
+    assert learner.library.follows
+    assert learner.settled() == learn(recording, method=method).settled()
+
+
+LATE_LOADS = """
+import gc, sys
+import numpy as np
+from numba.core.dispatcher import Dispatcher
+from kineme.learner import Learner
+
+frames = np.load(sys.argv[1])
+kernels = [each for each in gc.get_objects() if isinstance(each, Dispatcher)]
+loaded = lambda: {(k.__name__, len(k.signatures)) for k in kernels} | set(sys.modules)
+for method in ("default", "paper"):
+    learner = Learner([f"c{k}" for k in range(frames.shape[1])], 100, method=method)
+    before = loaded()
+    for part in (*frames[:500], frames[500:]):
+        learner.update(part)
+    learner.finish()
+    print(sorted(map(str, loaded() - before)))
+"""
+
+
+def test_no_frame_waits_for_a_kernel_or_an_import(session, tmp_path):
+    np.save(tmp_path / "frames.npy", session(5, 120, rate=100)[0].frames)
+    command = [sys.executable, "-c", LATE_LOADS, "frames.npy"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).split() == ["[]", "[]"]
 
 
 def test_labels_settle_as_later_recordings_are_learnt(trips, learn):

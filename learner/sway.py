@@ -1,0 +1,76 @@
+"""Tells sway from movement where the sensor's noise cannot, as in a filtered recording.
+
+Smooth sway looks just like a stream of small movements that never rests. Only its size tells them
+apart: in the channels' unit where their names give it away, or beside earlier movements.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..capture import Floats
+from .mirror import PLANAR, REVERSED
+from .track import STRIDE_FRAMES
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Sway is under both. `prominence` is that of a `Cut`."""
+
+    size: float
+    prominence: float
+
+
+JOINT_ANGLES = Limit(0.15, 8.0)
+POSITIONS = Limit(0.025, 8.0)
+UNNAMED = Limit(0.15, 4.0)
+"""Most likely radians, but in case they are not, less prominence will do."""
+FEWEST_UNNAMED = 4
+"""Fewer channels may well be one point's metres, and nothing is assumed."""
+OF_USUAL_SIZE = Limit(0.12, 8.0)
+LEAST_TURN_RAD = 0.12
+"""A whole body's angles wander this far in the fit alone, however still it was before."""
+STRIDE_WEIGHT = 2.0
+"""Sway is slow, so a quick movement counts as larger."""
+ADAPTION = 0.2
+
+
+class SwayGate:
+    """Judges one stream's pieces, in order. `whole_body` means a humanoid with a free base."""
+
+    def __init__(self, channels: Sequence[str], whole_body: bool) -> None:
+        self._limit = limit_for(channels)
+        self._least_range = LEAST_TURN_RAD if whole_body else 0.0
+        self._usual_size = 0.0
+
+    def is_sway(self, frames: Floats, prominence: float) -> bool:
+        """`frames` is (frames, channels). A piece that is no sway counts towards the usual size."""
+        lag = min(STRIDE_FRAMES, len(frames) - 1)
+        widest = largest(np.fmax.reduce(frames) - np.fmin.reduce(frames))
+        size = max(widest, STRIDE_WEIGHT * largest(frames[lag:] - frames[:-lag]))
+        if (
+            widest < self._least_range
+            or (size < self._limit.size and prominence < self._limit.prominence)
+            or (
+                size < OF_USUAL_SIZE.size * self._usual_size
+                and prominence < OF_USUAL_SIZE.prominence
+            )
+        ):
+            return True
+        self._usual_size += ADAPTION * (size - self._usual_size) if self._usual_size else size
+        return False
+
+
+def limit_for(channels: Sequence[str]) -> Limit:
+    names = [name.lower() for name in channels]
+    if all(name.endswith(PLANAR + REVERSED) for name in names):
+        return JOINT_ANGLES
+    if any(name.endswith(("_x", "_y", "_z")) for name in names):
+        return POSITIONS
+    return UNNAMED if len(names) >= FEWEST_UNNAMED else Limit(0.0, 0.0)
+
+
+def largest(changes: Floats) -> float:
+    """The greatest magnitude that is not missing."""
+    return float(np.fmax.reduce(np.abs(changes), axis=None, initial=0.0))
