@@ -29,7 +29,7 @@ groups:
       box2: {<<: *box, placed_at: desk2, colour: [0.85, 0.55, 0.2]}
 
   shelf:
-    position: [0, 1.4, 1.05]
+    position: [0, 1.4, 0.97]
     yaw: 1.57
     shift: [0.1, 0.1, 0.04]
     turn: 0.3

@@ -29,7 +29,7 @@ KEY_FRAMES = 14
 MOST_TIP_ERROR_M = 0.005
 MOST_TILT_RAD = 0.07
 MOST_LEAN_RAD = 0.3
-"""Sideways. A stance that needs more is a contortion."""
+"""Sideways or backwards. A stance that needs more is a contortion."""
 MARGIN_M = 0.02
 EASIEST = np.array([-0.56, 0.23, 0.0])
 """A stance, seen from the grip."""
@@ -96,7 +96,7 @@ class Job:
         errors = np.linalg.norm(links.position(TOOL) - self.stroke.tips[frames], axis=1)
         turn = links.rotation(TOOL)[frames.index(grip)] - self.rotation
         tilt = np.linalg.norm(turn[:, : 3 if self.aimed else 1], axis=0).max()
-        lean = abs(postures[:, 3]).max()
+        lean = max(abs(postures[:, 3]).max(), -postures[:, 4].min())
         if errors.max() > MOST_TIP_ERROR_M or tilt > MOST_TILT_RAD or lean > MOST_LEAN_RAD:
             return "it is out of reach"
         loads = self.loads
