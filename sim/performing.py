@@ -105,6 +105,6 @@ def _way_in(performer: Performer, act: Act) -> tuple[Motion, Motion]:
     way = performer.transition_to(motion.first)
     if starts_on.all() and not motion.planted[: frames_in(LEAD_IN_S)].all():
         # The weight starts to shift during the transition, which must leave time for it.
-        on_both_s = np.argmin([*way.planted[::-1].all(axis=1).tolist(), False]) / RATE
+        on_both_s = np.argmin([*map(all, way.planted[::-1]), False]) / RATE
         way = joined([way, way.held(max(LEAD_IN_S - on_both_s, 0))])
     return way, motion
