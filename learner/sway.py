@@ -23,7 +23,7 @@ class Limit:
 
 
 JOINT_ANGLES = Limit(0.15, 8.0)
-POSITIONS = Limit(0.025, 8.0)
+POSITIONS = Limit(0.04, 8.0)
 UNNAMED = Limit(0.15, 4.0)
 """Most likely radians, but in case they are not, less prominence will do."""
 FEWEST_UNNAMED = 4
@@ -31,7 +31,7 @@ FEWEST_UNNAMED = 4
 OF_USUAL_SIZE = Limit(0.12, 8.0)
 LEAST_TURN_RAD = 0.12
 """A whole body's angles wander this far in the fit alone, however still it was before."""
-STRIDE_WEIGHT = 2.0
+STRIDE_WEIGHT = 2.5
 """Sway is slow, so a quick movement counts as larger."""
 ADAPTION = 0.2
 
