@@ -21,7 +21,12 @@ EYE_HEIGHT_M = 1.6
 TARGET_HEIGHT_M = 0.98
 BEARINGS_RAD = (-0.8, 0.8, -1.3, 1.3, -1.9, 1.9, -2.5, 2.5, 0.0, np.pi)
 """Places for the camera, from the way that the robot faces, best first."""
-WATCHED_LINKS = ("head", "trunk", "right_hand", "left_hand", "right_shank", "left_shank")
+OVER_THE_SHOULDER_RAD = -2.2
+"""Better still in a scene with objects: from there the right hand's work shows."""
+WATCHED_LINKS = {"right_tool": 5, "right_hand": 3, "head": 1, "trunk": 1, "left_shank": 1}
+"""With how much it matters that each is in view."""
+STAY_RAD = 0.6
+SMALL_M = 0.1
 EASING = 0.08
 """The share of the way to its best place that the camera moves for each picture."""
 
@@ -46,19 +51,27 @@ class Camera:
         return np.array([*(self._place + away), EYE_HEIGHT_M])
 
     def _best_bearing(self, present: float | None) -> float:
-        """The camera stays where it is unless another place sees more."""
+        """The place that sees most, unless the present one is near it and sees as much."""
         world = self._world
-        points = [world.pose(link)[:3, 3].tolist() for link in WATCHED_LINKS]
+        points = {link: world.pose(link)[:3, 3].tolist() for link in WATCHED_LINKS}
 
         def hidden(bearing: float) -> int:
             eye = self._eye(bearing).tolist()
-            hits = [world.first_in_sight(eye, point) for point in points]
-            return sum(hit in world.bodies and not world.mass(hit) for hit in hits if hit)
+            hits = {link: world.first_in_sight(eye, point) for link, point in points.items()}
+            return sum(WATCHED_LINKS[link] for link, hit in hits.items() if self._hides(hit))
 
-        if present is not None and hidden(present) <= 1:
-            return present
-        options = [world.robot.attitude()[2] + bearing for bearing in BEARINGS_RAD]
-        return min(options if present is None else [present, *options], key=hidden)
+        at_work = any(body.mass for body in world.bodies.values())
+        bearings = (OVER_THE_SHOULDER_RAD, *BEARINGS_RAD) if at_work else BEARINGS_RAD
+        best = min((world.robot.attitude()[2] + bearing for bearing in bearings), key=hidden)
+        near = present is not None and abs(wrapped(best - present)) < STAY_RAD
+        return present if present is not None and near and hidden(present) <= hidden(best) else best
+
+    def _hides(self, name: str | None) -> bool:
+        """What is held, or is small enough to sit on the tool, is part of the action."""
+        world = self._world
+        if name is None or name not in world.bodies or world.parent(name) in world.robot.links:
+            return False
+        return bool(np.ptp(world.bodies[name].vertices, axis=0).max() > SMALL_M)
 
 
 class Film:
