@@ -34,8 +34,8 @@ model = PPO(
     batch_size=128,
     gamma=0.8,
     gae_lambda=0.7,
-    learning_rate=1e-3,
-    policy_kwargs={"log_std_init": -0.5},
+    learning_rate=2e-3,
+    policy_kwargs={"log_std_init": -0.5, "net_arch": {"pi": [8], "vf": [64, 64]}},
     seed=0,
 )
 report("random", lambda *_: env.action_space.sample())
