@@ -13,7 +13,7 @@ from ..capture import InputError, PathLike, naming, refuse_to_replace
 from ..report import Lesson, Report, Table, Verdict, write_junit, write_report
 from .cases import Case, learn_case, run_case
 from .executor import InlineExecutor, open_executor
-from .paths import expand, output_folder, protect_inputs, short_names
+from .paths import expand, output_folder, short_names
 from .progress import track
 from .scenario import Scenario
 
@@ -64,7 +64,8 @@ def check(
     if not paths:
         raise InputError("give at least one scenario")
     names = dict(zip(paths, short_names(paths), strict=True))
-    protect_inputs([Path(junit)] if junit else [], paths, force)
+    if junit and Path(junit).suffix.lower() != ".xml":
+        refuse_to_replace(junit, force)
     loaded = [Scenario.load(path) for path in paths]
     cases = [Case.of(scenario, each) for scenario in loaded for each in scenario.seeds(seed)]
     root = None if out is None else output_folder(out)

@@ -69,6 +69,12 @@ def map_ahead(
         futures.extend(executor.submit(function, item) for item in islice(remaining, 1))
 
 
+def check_seed(seed: int) -> None:
+    """Work is the same wherever it runs because it is drawn from a seed, which numpy must take."""
+    if seed < 0:
+        raise InputError(f"--seed is {seed}: it must be 0 or more")
+
+
 def _connect(address: str) -> Any:  # noqa: ANN401
     try:
         from distributed import Client

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ..capture import InputError, PathLike, Span, naming, read_labels
-from ..learner import Learner, Library, Segment
+from ..capture import InputError, PathLike, naming, read_labels
+from ..learner import Learner, Library
 from ..report import Take
 from .executor import map_ahead, open_executor
 from .preparing import Choice, Prepared, Reading, prepare, shifted
@@ -44,13 +44,7 @@ class Watched:
     notes: Sequence[str]
 
     def settled(self) -> Take:
-        return replace(
-            self.take, segments=shifted(spans(self.learner.settled()), self.take.start_s)
-        )
-
-
-def spans(segments: Iterable[Segment]) -> list[Span]:
-    return [Span(segment.start, segment.end, segment.label or "") for segment in segments]
+        return replace(self.take, segments=shifted(self.learner.spans(), self.take.start_s))
 
 
 def learn_online(
@@ -70,18 +64,22 @@ def learn_online(
 
 
 def teach(session: Session, labels: PathLike, paths: Sequence[Path]) -> None:
-    """Seeds named primitives from a `file,start,end,label` table."""
+    """Seeds named primitives from a `file,start,end,label` table, each row once."""
     whole_file = replace(session.reading, start=None, end=None)
     for name, examples in read_labels(labels).items():
         recording = whole_file.read(_labelled_file(name, Path(labels), paths))
         prepared = prepare(recording, _narrowed(session))
         learner = session.learner(prepared, frozen=session.frozen)
         for span in (example for example in examples if example.label):
+            mark = f"known:{prepared.fingerprint}:{span.start:g}:{span.end:g}:{span.label}"
+            if mark in session.library.seen:
+                continue
             with naming(f"{labels}: {name} at {span.start:g} s"):
                 if span.start < 0 or span.end > recording.duration + 1 / recording.rate:
                     raise InputError(f"it lies outside the recording's {recording.duration:g} s")
                 first, last = round(span.start * recording.rate), round(span.end * recording.rate)
                 learner.teach(span.label, prepared.motion.frames[first : last + 1])
+            session.library.seen.add(mark)
 
 
 def _watch(session: Session, prepared: Prepared, again: bool) -> Watched:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +19,7 @@ from ..sim.task import check_steps, task_steps
 from ..sim.trial import TrialSettings, run_trial
 from ..sim.video import join_videos
 from ..sim.world.client import require_display
-from .executor import map_ahead, open_executor
+from .executor import check_seed, map_ahead, open_executor
 from .libraries import LibraryLike, open_library
 from .paths import output_folder
 from .progress import track
@@ -59,6 +59,7 @@ class Ran:
     out: Path | None
     video: Path | None
     """All the runs, one after another."""
+    report: Path | None = None
 
     @property
     def trials(self) -> int:
@@ -115,8 +116,7 @@ def run(
     work = [(sequence, seed + trial) for sequence in sequences for trial in range(trials)]
     folder = None if out is None else output_folder(out)
     names = [f"trajectory-{number:03}.csv" for number in range(1, len(work) + 1)]
-    if folder and not force:
-        _protect(folder, [RESULT, *names, *([VIDEO] if video else [])])
+    stale = _claim(folder, [RESULT, *names, *([VIDEO] if video else [])], force) if folder else []
     runs: list[Run] = []
     with open_executor(jobs, cluster) as executor, TemporaryDirectory(prefix="kineme-") as scratch:
         attempt = partial(_attempt, library, scene, settings)
@@ -133,10 +133,9 @@ def run(
     ran = Ran(tuple(runs), scene.name, folder, folder / VIDEO if folder and video else None)
     if folder:
         _write_result(ran, folder / RESULT)
-    if folder and report:
-        videos = [ran.video] if ran.video else []
-        write_report(Report("Runs", tables=[ran.table], videos=videos), folder / "report.html")
-    return ran
+    for path in stale:
+        path.unlink()
+    return replace(ran, report=_write_report(ran, folder)) if folder and report else ran
 
 
 def _check_options(
@@ -144,8 +143,7 @@ def _check_options(
 ) -> None:
     if not 1 <= trials <= MOST_TRIALS:
         raise InputError(f"--trials is {trials}: it must be from 1 to {MOST_TRIALS:,}")
-    if seed < 0:
-        raise InputError(f"--seed is {seed}: it must be 0 or more")
+    check_seed(seed)
     if settings.video and out is None:
         raise InputError("--video needs --out, a folder to write it to")
     if settings.gui and elsewhere:
@@ -170,15 +168,24 @@ def _sequences(library: Library, steps: Sequence[str], scene: Scene) -> list[tup
     return sequences
 
 
-def _protect(folder: Path, names: Sequence[str]) -> None:
-    """The files that an earlier run lists as its own may be replaced, and nothing else."""
+def _claim(folder: Path, names: Sequence[str], force: bool) -> list[Path]:
+    """Only what an earlier run lists as its own may be replaced. Returns the rest of that run."""
     try:
         earlier = json.loads((folder / RESULT).read_bytes())
         own = {RESULT, earlier["video"], *(entry["trajectory"] for entry in earlier["runs"])}
     except (OSError, ValueError, KeyError, TypeError):
         own = set()
     for name in names:
-        refuse_to_replace(folder / name, force=name in own)
+        refuse_to_replace(folder / name, force or name in own)
+    left_over = own - set(names)
+    return [path for path in folder.glob("*") if path.name in left_over]
+
+
+def _write_report(ran: Ran, folder: Path) -> Path:
+    """Beside the results of `learn`, it leaves their report in place."""
+    name = "runs.html" if (folder / "segments.csv").exists() else "report.html"
+    videos = [ran.video] if ran.video else []
+    return write_report(Report("Runs", tables=[ran.table], videos=videos), folder / name)
 
 
 def _attempt(

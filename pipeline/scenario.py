@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
 
-from ..capture import InputError, PathLike, read_yaml
+from ..capture import PathLike, read_yaml
 from ..scenes import SCENE_NAMES, Scene, load_scene
 from .defaults import MISLABEL, NOISE_MM, OCCLUSION
 
@@ -162,6 +162,4 @@ class Scenario:
         shown = self.spec.demonstrations
         if shown is None or not shown.synth:
             return [None]
-        if only is not None and only < 0:
-            raise InputError(f"--seed is {only}: it must be 0 or more")
         return list(dict.fromkeys(shown.seeds)) if only is None else [only]

@@ -1,6 +1,5 @@
 """The `score` command: anyone's segments against truth files."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from ..capture import InputError, PathLike, Span, read_labels, read_spans
@@ -14,12 +13,11 @@ def score(
     truth: PathLike,
     *,
     kind: str = "primitives",
-    recordings: Sequence[PathLike] = (),
 ) -> Figures:
     """The figures of a `file,start,end,label` table, given a folder of `STEM.truth.csv` files.
 
-    The recordings in the table are scored. Any of `recordings` that it lacks count as all missed,
-    and so does every truth file if the table has no rows.
+    A recording without rows counts as all missed, where it is known to have been watched: from
+    the `activities.csv` beside a `segments.csv`, or because the table has no rows at all.
     """
     if kind not in SCORERS:
         raise InputError(f"--kind {kind}: the kinds are {', '.join(SCORERS)}")
@@ -27,7 +25,11 @@ def score(
     if not folder.is_dir():
         raise InputError(f"{truth}: not a folder of truth files")
     found = {_truth_in(folder, name): spans for name, spans in _by_file(segments, folder).items()}
-    expected = [_truth_in(folder, Path(name).name) for name in recordings]
+    listing = Path(segments).with_name("activities.csv")
+    watched = (
+        read_labels(listing) if Path(segments).name == "segments.csv" and listing.is_file() else {}
+    )
+    expected = [path for name in watched if (path := _truth_in(folder, name)).is_file()]
     if not found and not expected:
         expected = sorted(folder.glob(f"*{TRUTH_SUFFIX}"))
     pairs = [(read_spans(path), found.get(path, [])) for path in dict.fromkeys([*found, *expected])]

@@ -27,6 +27,7 @@ from ..robots import Person, virtual_markers
 from ..scenes import Scene
 from ..sim.synth import exercise, wheel
 from .defaults import MISLABEL, NOISE_MM, OCCLUSION
+from .executor import check_seed
 from .paths import output_folder
 from .preparing import Reading
 from .progress import track
@@ -102,20 +103,23 @@ def replay(
     """A capture acted out in a scene and recorded again, with its narration if it has one."""
     from ..sim.synth.replay import replay as act_out_again
 
+    check_seed(seed)
     if video and out is None:
         raise InputError("a video needs a folder to go to: give --out")
     faults = MarkerFaults(noise / 1000, occlusion, mislabel)
     path = None if out is None else _free(out, Path(file).stem, force)
+    film_path = path.with_suffix(".mp4") if video and path else None
+    if film_path:
+        refuse_to_replace(film_path, force)
     recording = Reading(rate, units, subject, start, end).read(file)
     narration = _narration_during(file, recording)
     acted = act_out_again(recording, scene, hand=hand, mapping=mapping)
     result = _recorded(Synthesized(acted.markers, narration=narration), faults, (seed,), path)
-    if video and path:
+    if film_path:
         from ..sim.synth.film import film
 
-        result = replace(result, video=path.with_suffix(".mp4"))
-        film(acted, path.with_suffix(".mp4"))
-    return result
+        film(acted, film_path)
+    return replace(result, video=film_path)
 
 
 def _check(
@@ -123,8 +127,7 @@ def _check(
 ) -> None:
     if kind not in KINDS:
         raise InputError(f"cannot synthesize {kind!r}: the kinds are {', '.join(KINDS)}")
-    if seed < 0:
-        raise InputError(f"--seed is {seed}: it must be 0 or more")
+    check_seed(seed)
     if seconds is not None and not SECONDS[0] <= seconds <= SECONDS[1]:
         raise InputError(f"--seconds is {seconds:g}: give {SECONDS[0]:g} to {SECONDS[1]:g}")
     if not 1 <= people <= MOST_PEOPLE:

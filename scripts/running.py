@@ -72,7 +72,7 @@ def run(
             force=force,
         )
     print_table(ran.table)
-    print(f"Wrote {out / 'result.json'}{f', {out}/report.html' if report else ''}")
+    print(f"Wrote {out / 'result.json'}{f', {ran.report}' if ran.report else ''}")
     if ran.successes < ran.trials:
         raise typer.Exit(FAILED)
 

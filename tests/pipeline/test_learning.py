@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kineme.capture import InputError, read, write
+from kineme.capture import InputError, Span, read, write, write_spans
 from kineme.learner import Library
 from kineme.pipeline import learn, score
 
@@ -77,8 +77,20 @@ def test_frozen_labels_and_changes_nothing(lever, tmp_path):
 
 def test_known_spans_name_the_primitives(lever, tmp_path):
     (tmp_path / "labels.csv").write_text("file,start,end,label\nLever,1,2,up\nlever.csv,3,4,down\n")
-    (take,) = learn(lever(), known=tmp_path / "labels.csv").takes
-    assert [span.label for span in take.segments] == ["up", "down"] * 8
+    first = learn(lever(), known=tmp_path / "labels.csv")
+    assert [span.label for span in first.takes[0].segments] == ["up", "down"] * 8
+    again = learn(tmp_path / "lever.csv", known=tmp_path / "labels.csv", library=first.library)
+    assert counts(again.library) == counts(first.library)
+
+
+def test_a_recording_without_segments_is_scored_as_all_missed(lever, tmp_path):
+    files = [lever(), lever("still.csv", channels=("dial", "lever"), cycles=0)]
+    truth = [Span(t, t + 1, "up" if t % 4 == 1 else "down") for t in range(1, 32, 2)]
+    for file in files:
+        write_spans(truth, file.with_suffix(".truth.csv"))
+    learn(files, tmp_path / "out", report=False)
+    figures = score(tmp_path / "out" / "segments.csv", tmp_path)
+    assert (figures["recordings"], figures["edge_recall"]) == (2, 0.5)
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,18 @@ def test_only_an_earlier_run_is_replaced(library, tmp_path):
     assert capture.read_text() == "mine"
 
 
+def test_a_shorter_run_leaves_nothing_of_the_one_before(library, tmp_path):
+    run(library, ["sit"], out=tmp_path, trials=2, report=False)
+    run(library, ["sit"], out=tmp_path, report=False)
+    assert {path.name for path in tmp_path.iterdir()} == {"result.json", "trajectory-001.csv"}
+
+
+def test_the_report_of_learning_is_left_in_place(library, lever, tmp_path):
+    before = learn(lever(), tmp_path).written[-1].read_bytes()
+    assert run(library, ["sit"], out=tmp_path).report == tmp_path / "runs.html"
+    assert (tmp_path / "report.html").read_bytes() == before
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -89,6 +89,15 @@ def test_run(kineme):
     assert name in Path("ran/report.html").read_text()
 
 
+def test_replay_records_the_same_motion_and_keeps_a_video_safe(kineme):
+    kineme("replay person1.c3d --out again --end 8 --noise 0 --occlusion 0 --mislabel 0")
+    again, first = (pipeline.retarget(f, end=8) for f in ("again/person1.c3d", "person1.c3d"))
+    assert np.abs(again.coordinates.frames - first.coordinates.frames)[:, 6:].mean() < 0.05
+    Path("filmed").mkdir()
+    Path("filmed/person1.mp4").write_text("mine")
+    assert "person1.mp4" in kineme("replay person1.c3d --out filmed --video", status=2).err
+
+
 def test_a_missed_threshold_is_status_1(kineme):
     Path("s.yaml").write_text("library: learnt/library.npz\nexpect: {primitives: {min: 99}}")
     assert "Reproduce with: kineme check s.yaml" in kineme("check s.yaml", status=1).out
@@ -121,6 +130,8 @@ def test_watch_prints_only_json_lines(work):
         ("synth exercise --out .", "--force"),
         ("synth dance --out x", "exercise"),
         ("convert person1.c3d person1.c3d", "input"),
+        ("replay person1.c3d --out x --seed -1", "--seed"),
+        ("check --junit person1.truth.csv s.yaml", "--force"),
         ("dance", "dance"),
     ],
 )
