@@ -101,11 +101,6 @@ class World:
             return np.eye(4)
         return from_bullet(*self._client.getBasePositionAndOrientation(self._handles[name]))
 
-    def velocity(self, name: str) -> tuple[Floats, Floats]:
-        """A body's linear and angular velocity."""
-        linear, angular = self._client.getBaseVelocity(self._handles[name])
-        return np.array(linear), np.array(angular)
-
     def mass(self, name: str) -> float:
         return self.bodies[name].mass
 
