@@ -172,7 +172,7 @@ def _narration_during(file: PathLike, recording: Recording) -> list[Utterance]:
 def _recorded(
     clean: Synthesized, faults: MarkerFaults, seed: tuple[int, ...], path: Path | None
 ) -> Synthesized:
-    markers = corrupt(clean.markers, faults, np.random.default_rng(seed))
+    markers = corrupt(replace(clean.markers, up="z"), faults, np.random.default_rng(seed))
     if path is not None:
         write(markers, path)
         if clean.truth:
