@@ -1,15 +1,13 @@
 """The `learn` command."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..capture import InputError, PathLike, Span, refuse_to_replace, write_rows
-from ..learner import Library
 from ..report import Lesson, Report, Take, write_report
 from ..robots import JOINTS
-from .libraries import LibraryLike, open_library
+from .libraries import LibraryLike, file_of, working_copy
 from .online import Session, learn_online, teach
 from .paths import list_recordings, output_folder, protect_inputs, short_names
 from .preparing import Choice, Reading, shifted, take_of
@@ -70,7 +68,7 @@ def learn(
     if folder:
         _check_outputs(folder, [*paths, known, mapping], library, frozen, force)
 
-    learnt = Library() if library is None else copy.deepcopy(open_library(library))
+    learnt = working_copy(library)
     reading = Reading(rate, units, subject, start, end, mapping, up and up.lower())
     choice = Choice([channels] if isinstance(channels, str) else channels, mapping=mapping)
     session = Session(learnt, reading, choice, method or learnt.method or "default", frozen)
@@ -112,7 +110,7 @@ def _check_outputs(
 ) -> None:
     protect_inputs([folder / name for name in RESULTS], inputs, force)
     target = folder / "library.npz"
-    source = None if library is None or isinstance(library, Library) else Path(library)
+    source = file_of(library)
     if not frozen and (source is None or source.resolve() != target.resolve()):
         try:
             refuse_to_replace(target, force)

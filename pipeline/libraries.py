@@ -1,6 +1,8 @@
 """The commands that work on a library: `show`, `rename`, `forget` and `generate`."""
 
+import copy
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..capture import InputError, PathLike, Recording, refuse_to_replace, write
 from ..learner import Library, Primitive
@@ -33,6 +35,17 @@ class Outline:
 
 def open_library(library: LibraryLike) -> Library:
     return library if isinstance(library, Library) else Library.load(library)
+
+
+def working_copy(library: LibraryLike | None) -> Library:
+    """A library to learn into, which leaves the caller's own as it is."""
+    if library is None:
+        return Library()
+    return copy.deepcopy(library) if isinstance(library, Library) else Library.load(library)
+
+
+def file_of(library: LibraryLike | None) -> Path | None:
+    return None if library is None or isinstance(library, Library) else Path(library)
 
 
 def show(library: LibraryLike) -> Outline:

@@ -1,6 +1,5 @@
 """The `watch` command: learning from a table as it arrives."""
 
-import copy
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from ..capture import (
 )
 from ..learner import Learner, Library, Segment
 from ..robots import COORDINATES, Retargeter
-from .libraries import LibraryLike, open_library
+from .libraries import LibraryLike, file_of, working_copy
 from .preparing import Choice, Fingerprint, way_of
 from .saving import Interrupts, Saver
 
@@ -59,7 +58,7 @@ def watch(
     target = _target(library, save, frozen, force)
     if target is None and not frozen:
         on_note("Nothing is kept: give --save FILE to keep what is learnt.")
-    learnt = Library() if library is None else copy.deepcopy(open_library(library))
+    learnt = working_copy(library)
     stream = TableStream(lines, rate, units, subject)
     patterns = [channels] if isinstance(channels, str) else channels
     feed = _Feed(stream, Choice(patterns, learnt.channels, mapping), learnt, method, frozen, start)
@@ -83,7 +82,7 @@ def watch(
 def _target(
     library: LibraryLike | None, save: PathLike | None, frozen: bool, force: bool
 ) -> Path | None:
-    source = None if library is None or isinstance(library, Library) else Path(library)
+    source = file_of(library)
     if frozen and (library is None or save is not None):
         raise InputError("--frozen labels with a library: give --library, and no --save")
     if save is None:

@@ -24,7 +24,7 @@ def score(
     folder = Path(truth)
     if not folder.is_dir():
         raise InputError(f"{truth}: not a folder of truth files")
-    found = {_truth_in(folder, name): spans for name, spans in _by_file(segments, folder).items()}
+    found = _by_truth_file(segments, folder)
     listing = Path(segments).with_name("activities.csv")
     watched = (
         read_labels(listing) if Path(segments).name == "segments.csv" and listing.is_file() else {}
@@ -42,13 +42,13 @@ def truth_of(recording: Path) -> Path:
     return recording.with_name(recording.stem + TRUTH_SUFFIX)
 
 
-def _by_file(segments: PathLike, folder: Path) -> dict[str, list[Span]]:
+def _by_truth_file(segments: PathLike, folder: Path) -> dict[Path, list[Span]]:
     labels = read_labels(segments)
     owners: dict[Path, str] = {}
     for name in labels:
         if (other := owners.setdefault(_truth_in(folder, name), name)) != name:
             raise InputError(f"{segments}: {other} and {name} would share one truth file")
-    return labels
+    return {path: labels[name] for path, name in owners.items()}
 
 
 def _truth_in(folder: Path, name: str) -> Path:
