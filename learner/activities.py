@@ -55,7 +55,6 @@ def find_activities(recording: Recording, settings: ActivitySettings | None = No
     return join_neighbours([*times, recording.duration], groups)
 
 
-@njit(cache=True)
 def change_points(
     features: Floats, shortest: int, longest: int, recurrence: int, penalty: float
 ) -> NDArray[np.int64]:
@@ -65,13 +64,29 @@ def change_points(
     `recurrence` or more apart, less the penalty. Without nearer pairs, half of one slow squat does
     not look like an activity of its own.
     """
+    previous = np.zeros(len(features) + 1, np.int64)
+    _link_ends(features, shortest, longest, recurrence, penalty, previous)
+    edges = [len(features)]
+    while edges[-1] > 0:
+        edges.append(int(previous[edges[-1]]))
+    return np.array(edges[::-1])
+
+
+@njit(cache=True)
+def _link_ends(
+    features: Floats,
+    shortest: int,
+    longest: int,
+    recurrence: int,
+    penalty: float,
+    previous: NDArray[np.int64],
+) -> None:
+    """Fills `previous` with the best start of a stretch that ends at each row."""
     count = len(features)
-    best = np.full(count + 1, -np.inf)
-    best[0] = 0.0
-    previous = np.zeros(count + 1, np.int64)
+    best = np.zeros(count + 1)
     likeness = np.zeros(count)  # of the pairs between this start and the current end
     for end in range(1, count + 1):
-        added = 0.0
+        added, best[end] = 0.0, -np.inf
         for start in range(end - 1 - recurrence, max(end - longest, 0) - 1, -1):
             added += np.exp(-squared_distance(features[start], features[end - 1]))
             likeness[start] += added
@@ -80,10 +95,6 @@ def change_points(
             worth = best[start] + length * likeness[start] / pairs - penalty
             if length >= shortest and worth > best[end]:
                 best[end], previous[end] = worth, start
-    edges = [count]
-    while edges[-1] > 0:
-        edges.append(previous[edges[-1]])
-    return np.array(edges[::-1])
 
 
 @dataclass(frozen=True)

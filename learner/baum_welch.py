@@ -6,6 +6,7 @@ Sequences come end to end in `frames`, (frames, channels); sequence i is
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 
@@ -13,13 +14,13 @@ NEVER = -1e300
 """The logarithm of zero, kept finite so that differences stay defined."""
 
 
-@njit(cache=True)
+@register_jitable
 def log_add(a: float, b: float) -> float:
     high, low = max(a, b), min(a, b)
     return high if high - low > 36 else high + np.log1p(np.exp(low - high))
 
 
-@njit(cache=True)
+@register_jitable
 def log_transitions(stay: Floats) -> tuple[Floats, Floats]:
     """The logarithm of the chance to stay in each state, and to move on from it."""
     keep, leave = np.empty(len(stay)), np.empty(len(stay))
@@ -29,7 +30,7 @@ def log_transitions(stay: Floats) -> tuple[Floats, Floats]:
     return keep, leave
 
 
-@njit(cache=True)
+@register_jitable
 def log_outputs(means: Floats, variances: Floats, frames: Floats) -> Floats:
     """Each frame's log density in each state, (frames, states)."""
     outputs = np.empty((len(frames), len(means)))
@@ -46,7 +47,7 @@ def log_outputs(means: Floats, variances: Floats, frames: Floats) -> Floats:
     return outputs
 
 
-@njit(cache=True)
+@register_jitable
 def forward(keep: Floats, leave: Floats, outputs: Floats) -> Floats:
     """The log probability of the frames so far and of being in each state, (frames, states)."""
     alpha = np.full(outputs.shape, NEVER)
@@ -73,7 +74,7 @@ def score_each(
     return scores
 
 
-@njit(cache=True)
+@register_jitable
 def occupy(stay: Floats, outputs: Floats, weight: float, occupancy: Floats) -> float:
     """Fill `occupancy` with `weight` times each frame's posterior over the states.
 
@@ -92,7 +93,7 @@ def occupy(stay: Floats, outputs: Floats, weight: float, occupancy: Floats) -> f
     return weight * (alpha[-1, -1] + leave[-1])
 
 
-@njit(cache=True)
+@register_jitable
 def reestimate(
     frames: Floats, occupancy: Floats, passes: float, floor: Floats
 ) -> tuple[Floats, Floats, Floats]:
@@ -115,7 +116,7 @@ def reestimate(
     return stay, means, variances
 
 
-@njit(cache=True)
+@register_jitable
 def equal_split(bounds: np.ndarray, weights: Floats, states: int, pin_ends: bool) -> Floats:
     """The occupancy, (frames, states), that shares each sequence evenly among the states."""
     occupancy = np.zeros((bounds[-1], states))

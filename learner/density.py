@@ -6,6 +6,7 @@ dimensions and only rescales the switching cost. They lie between 0 and 2.
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 
@@ -34,7 +35,7 @@ def squared_distance(a: Floats, b: Floats) -> float:
     return total
 
 
-@njit(cache=True)
+@register_jitable
 def neighbour_distance(point: Floats, others: Floats, neighbours: int) -> float:
     """Mean distance from a point to its nearest `neighbours` among `others`: eq. 2's scale."""
     distances = np.empty(len(others))
@@ -56,7 +57,7 @@ def window_overlaps(a: Floats, b: Floats, width: int, sigma: float) -> Floats:
     return window_means(window_means(kernel, width).T.copy(), width).T.copy()
 
 
-@njit(cache=True)
+@register_jitable
 def window_means(values: Floats, width: int) -> Floats:
     """The mean of each `width` successive rows. A running sum's rounding would vary by block."""
     totals = np.zeros((len(values) - width + 1, values.shape[1]))

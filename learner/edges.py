@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 from .cut_settings import CutSettings
@@ -13,7 +14,7 @@ JUMP_SHARE = 0.75
 BRIEF_FRAMES = 22
 
 
-@njit(cache=True)
+@register_jitable
 def fade(velocity: Floats, inner: int, outer: int, least: float) -> float:
     """Going from row `inner` to `outer`, where the movement's speed has fallen to `least`.
 
@@ -48,7 +49,9 @@ def edges(
     length.
     """
     first, last = piece
-    peak = speed[first : last + 1].max()
+    peak = length = 0.0
+    for t in range(first, last + 1):
+        peak = max(peak, speed[t])
     while speed[first] < settings.core_share * peak:
         first += 1
     while speed[last] < settings.core_share * peak:
@@ -57,16 +60,12 @@ def edges(
     end = fade(velocity, last, reach[1], settings.end_share * peak) + settings.padding_frames
     whole_from = round(fade(velocity, first, reach[0], settings.tail_share * peak))
     whole_to = round(fade(velocity, last, reach[1], settings.tail_share * peak))
-    return (
-        max(start, reach[0]),
-        min(end, reach[1]),
-        whole_from,
-        whole_to,
-        speed[first : last + 1].sum(),
-    )
+    for t in range(first, last + 1):
+        length += speed[t]
+    return max(start, reach[0]), min(end, reach[1]), whole_from, whole_to, length
 
 
-@njit(cache=True)
+@register_jitable
 def unseen(path: Floats, first: int, last: int) -> float:
     """The distance that the channels covered between two rows while they were missing."""
     squared = 0.0

@@ -6,6 +6,7 @@ and reads no row past the one at which it decides, so blocks and single frames g
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 from .cut_settings import CutSettings
@@ -23,7 +24,7 @@ RISE_FRAMES = (3, 10)
 """A valley is judged within these frames, once speed has recovered or is falling again."""
 
 
-@njit(cache=True)
+@register_jitable
 def cosine(a: Floats, b: Floats) -> float:
     ab = aa = bb = 0.0
     for c in range(len(a)):
@@ -32,13 +33,13 @@ def cosine(a: Floats, b: Floats) -> float:
     return ab / (np.sqrt(aa) * np.sqrt(bb)) if min(aa, bb) > 0 else 1.0
 
 
-@njit(cache=True)
+@register_jitable
 def chance(facts: Floats) -> float:
     """Over few channels, chance alone makes one stride many times as long as another."""
     return 1 + CHANCE_CHANNELS / max(facts[LIVE], 1)
 
 
-@njit(cache=True)
+@register_jitable
 def longest_stride(path: Floats, first: int, last: int) -> float:
     longest = 0.0
     for t in range(first + 1, last + 1):
@@ -62,13 +63,13 @@ def stands_out(path: Floats, facts: Floats, begin: int, stop: int, settings: Cut
     return longest_stride(path, begin, stop) > least
 
 
-@njit(cache=True)
+@register_jitable
 def resting_speed(peak: float, facts: Floats, t: int, settings: CutSettings) -> float:
     background = min(facts[t, LOW_SPEED], SWAY_NOISES * NOISE_GAIN * facts[t, NOISE])
     return np.sqrt((settings.rest_share * peak) ** 2 + (settings.rest_background * background) ** 2)
 
 
-@njit(cache=True)
+@register_jitable
 def next_rest(facts: Floats, begin: int, after: int, settings: CutSettings) -> tuple[int, int, int]:
     """The first rest decided past row `after`: its kind, first row and deciding row."""
     peak, still_from = begin, begin + 1
@@ -86,7 +87,7 @@ def next_rest(facts: Floats, begin: int, after: int, settings: CutSettings) -> t
     return NONE, begin, len(facts) - 1
 
 
-@njit(cache=True)
+@register_jitable
 def turn_margin(
     speed: Floats,
     velocity: Floats,
@@ -107,11 +108,14 @@ def turn_margin(
     depth = speed[low] / level if level > 0 else 0.0
     line = settings.turn_cosine - settings.turn_depth_cost * depth
     local = cosine(velocity[before], velocity[rise])
-    overall = cosine(velocity[begin : low + 1].sum(axis=0), velocity[rise])
-    return line - (local + overall) / 2
+    travel = np.zeros(velocity.shape[1])
+    for t in range(begin, low + 1):
+        for c in range(len(travel)):
+            travel[c] += velocity[t, c]
+    return line - (local + cosine(travel, velocity[rise])) / 2
 
 
-@njit(cache=True)
+@register_jitable
 def next_valley(
     facts: Floats, velocity: Floats, begin: int, after: int, settings: CutSettings
 ) -> tuple[int, int, float]:

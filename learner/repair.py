@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 
@@ -38,7 +39,7 @@ class Repaired:
     """The input frame whose arrival released each frame."""
 
 
-@njit(cache=True)
+@register_jitable
 def bridge(raw: Floats, now: int, released: int, memory: Floats, top_speed: float) -> int:
     """Interpolate the holds that end at frame `now`. Returns how many frames must still wait."""
     waiting, stalled = 0, 0.0
@@ -60,7 +61,7 @@ def bridge(raw: Floats, now: int, released: int, memory: Floats, top_speed: floa
     return waiting if stalled > (STALL_SHARE * top_speed) ** 2 else 0
 
 
-@njit(cache=True)
+@register_jitable
 def median_steps(raw: Floats, t: int, newest: int, medians: Floats) -> float:
     """Each channel's median of the five steps around the one into frame `t`, and their length.
 
@@ -82,7 +83,7 @@ def median_steps(raw: Floats, t: int, newest: int, medians: Floats) -> float:
     return np.sqrt(total)
 
 
-@njit(cache=True)
+@register_jitable
 def remove_jumps(raw: Floats, t: int, medians: Floats, speed: float, memory: Floats) -> float:
     """Add the jumps into frame `t` to the offsets, and learn the noise. Returns its length."""
     total = 0.0

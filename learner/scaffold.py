@@ -22,7 +22,8 @@ def verdict(
     shape = shape_of(frames)
     length = length_of(shape)
     closest, view, agreement = settings.known_radius, UNKNOWN, 0.0
-    for motion in known:
+    for index in range(len(known)):
+        motion = known[index]  # iterating would lose the layout, and compile the callees again
         share = length / length_of(motion)
         complete = share >= settings.complete_share
         away = distance(shape, motion if complete else opening(motion, share), POSE_WEIGHT)

@@ -6,6 +6,7 @@ that mean. Channels that were not seen are NaN, and are left out of every distan
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 from .track import apart
@@ -15,7 +16,7 @@ SIZE_WEIGHT = 0.5
 """How much of a difference in size alone counts."""
 
 
-@njit(cache=True)
+@register_jitable
 def centred(shape: Floats) -> Floats:
     """Move the knots' mean out of them and into the last row, in place."""
     for c in range(shape.shape[1]):
@@ -49,7 +50,7 @@ def shape_of(frames: Floats) -> Floats:
     return centred(shape)
 
 
-@njit(cache=True)
+@register_jitable
 def distance(a: Floats, b: Floats, pose_weight: float) -> float:
     """About 0.1 for 6° between two directions, 1.4 at right angles, and 2 for a reversal."""
     aa = bb = ab = pose = 0.0
@@ -100,7 +101,7 @@ def mean_shape(shapes: Floats) -> Floats:
     return total
 
 
-@njit(cache=True)
+@register_jitable
 def length_of(shape: Floats) -> float:
     """The length of the path, never quite zero."""
     length = 1e-300
@@ -109,7 +110,7 @@ def length_of(shape: Floats) -> float:
     return length
 
 
-@njit(cache=True)
+@register_jitable
 def opening(shape: Floats, share: float) -> Floats:
     """The shape of the first `share` of the path."""
     part = np.empty(shape.shape)

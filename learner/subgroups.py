@@ -6,11 +6,15 @@ from numba import njit
 from ..capture import Floats
 
 
-@njit(cache=True)
 def complete_link(distances: Floats, cutoff: float) -> np.ndarray:
     """Each item's cluster, numbered by its first item, such that none is wider than `cutoff`."""
-    between = distances.copy()
     cluster = np.arange(len(distances))
+    _join_closest(cluster, distances.copy(), cutoff)
+    return cluster
+
+
+@njit(cache=True)
+def _join_closest(cluster: np.ndarray, between: Floats, cutoff: float) -> None:
     while True:
         closest, kept, gone = cutoff, -1, -1
         for i in range(len(cluster)):
@@ -18,7 +22,7 @@ def complete_link(distances: Floats, cutoff: float) -> np.ndarray:
                 if cluster[j] == j and between[i, j] < closest:
                     closest, kept, gone = between[i, j], i, j
         if kept < 0:
-            return cluster
+            return
         for k in range(len(cluster)):
             between[kept, k] = between[k, kept] = max(between[kept, k], between[gone, k])
             if cluster[k] == gone:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 from .generation import stretched
@@ -27,7 +28,7 @@ SPEED, STRIDE, LOW_SPEED, LOW_STRIDE, NOISE, AT, LIVE = range(7)
 """The columns of `Track.facts`. LIVE counts the channels that are neither missing nor constant."""
 
 
-@njit(cache=True)
+@register_jitable
 def apart(frames: Floats, i: int, j: int) -> float:
     """The distance between two rows, over the channels that both have."""
     squared = 0.0
@@ -108,19 +109,10 @@ class Track:
 
         A channel that was seen for most of that time has its gaps filled.
         """
-        frames = anchored(self.path, self.offsets, first, last + 1)
+        offsets = self.offsets[max(first - CONTEXT, 0) : last + 1]
+        usual = offsets[0] if (offsets == offsets[0]).all() else np.median(offsets, axis=0)
+        frames = self.path[first : last + 1] + usual
         if (missing := np.isnan(frames)).any():
             patchy = missing.any(axis=0) & (missing.mean(axis=0) < PATCHY_SHARE)
             frames[:, patchy] = stretched(frames[:, patchy], len(frames))
         return frames
-
-
-@njit(cache=True)
-def anchored(path: Floats, offsets: Floats, first: int, stop: int) -> Floats:
-    frames = path[first:stop].copy()
-    for c in range(path.shape[1]):
-        recent = offsets[max(first - CONTEXT, 0) : stop, c]
-        usual = recent[0] if recent.min() == recent.max() else np.median(recent)
-        for t in range(len(frames)):
-            frames[t, c] += usual
-    return frames

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ..capture import Floats
@@ -66,7 +67,7 @@ def empty_trellis(states: int) -> Trellis:
     )
 
 
-@njit(cache=True)
+@register_jitable
 def add_state(trellis: Trellis, windows: Windows, row: int, now: int, costs: Switching) -> None:
     """Fig. 1, lines 4-20: try the new window's state on the past, which it may explain better."""
     size = len(trellis.cost)
@@ -86,7 +87,7 @@ def add_state(trellis: Trellis, windows: Windows, row: int, now: int, costs: Swi
     trellis.cost[now % size], trellis.entered[now % size] = cost, entered
 
 
-@njit(cache=True)
+@register_jitable
 def observe(trellis: Trellis, windows: Windows, row: int, now: int, costs: Switching) -> None:
     """Fig. 1, lines 21-31: extend every state's path by the new window."""
     size = len(trellis.cost)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ..capture import Floats
 from .kinematics import place_links
@@ -35,7 +36,7 @@ class Goals(NamedTuple):
     """(frames, 26)"""
 
 
-@njit(cache=True)
+@register_jitable
 def _joint_axes(robot: Robot, pose: Floats, positions: Floats, rotations: Floats) -> Floats:
     """(26, 6): each turning coordinate's axis in the world, then a point on that axis."""
     axes = np.zeros((len(pose), 6))
@@ -50,7 +51,7 @@ def _joint_axes(robot: Robot, pose: Floats, positions: Floats, rotations: Floats
     return axes
 
 
-@njit(cache=True, inline="always")
+@register_jitable
 def _add_turn(
     axes: Floats, column: int, vector: Floats, anchored: float, share: float, out: Floats
 ) -> None:
@@ -62,7 +63,7 @@ def _add_turn(
     out[2, column] += share * (axes[column, 0] * y - axes[column, 1] * x)
 
 
-@njit(cache=True)
+@register_jitable
 def linearise(robot: Robot, goals: Goals, pose: Floats) -> tuple[Floats, Floats]:
     """Each goal's value (goals, 3) and Jacobian (goals, 3, 26) at a pose."""
     links = len(robot.parent)
@@ -98,7 +99,7 @@ def linearise(robot: Robot, goals: Goals, pose: Floats) -> tuple[Floats, Floats]
     return values, jacobians
 
 
-@njit(cache=True)
+@register_jitable
 def _normal_equations(
     robot: Robot, goals: Goals, frame: int, pose: Floats
 ) -> tuple[Floats, Floats]:
@@ -124,7 +125,7 @@ def _normal_equations(
     return matrix, pull
 
 
-@njit(cache=True)
+@register_jitable
 def _solve_free(matrix: Floats, pull: Floats, damping: float, held: Floats) -> Floats:
     """Solves for the step; where `held` is a number, the step is that number.
 
@@ -154,7 +155,7 @@ def _solve_free(matrix: Floats, pull: Floats, damping: float, held: Floats) -> F
     return step
 
 
-@njit(cache=True)
+@register_jitable
 def _bounded_step(
     matrix: Floats, pull: Floats, damping: float, pose: Floats, bounds: Floats
 ) -> Floats:
@@ -172,7 +173,7 @@ def _bounded_step(
         held[worst] = allowed
 
 
-@njit(cache=True)
+@register_jitable
 def _solve_frame(
     robot: Robot, goals: Goals, frame: int, pose: Floats, bounds: Floats, iterations: int
 ) -> None:
@@ -181,9 +182,8 @@ def _solve_frame(
     for _ in range(iterations):
         matrix, pull = _normal_equations(robot, goals, frame, pose)
         step = _bounded_step(matrix, pull, damping, pose, bounds)
-        largest, onward, last_squared, curvature = 0.0, 0.0, 0.0, 0.0
+        onward, last_squared, curvature = 0.0, 0.0, 0.0
         for i in range(size):
-            largest = max(largest, abs(step[i]))
             onward += step[i] * last[i]
             last_squared += last[i] ** 2
             for j in range(size):
@@ -193,9 +193,11 @@ def _solve_frame(
         if onward < -0.5 * last_squared:
             damping = 4 * damping + curvature / last_squared
             step = _bounded_step(matrix, pull, damping, pose, bounds)
-            largest = max(step.max(), -step.min())
         else:
             damping = max(0.7 * damping, LEAST_DAMPING)
+        largest = 0.0
+        for i in range(size):
+            largest = max(largest, abs(step[i]))
         for i in range(size):
             last[i] = step[i] * LARGEST_STEP / max(largest, LARGEST_STEP)
             pose[i] = min(max(pose[i] + last[i], bounds[0, i]), bounds[1, i])

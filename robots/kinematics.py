@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 from ..capture import Floats, InputError
@@ -13,7 +14,7 @@ _SOLES = [link_index(f"{side}_sole") for side in SIDES]
 _CORNERS = np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)]) * (*SOLE_SIZE_M / 2, 0)
 
 
-@njit(cache=True)
+@register_jitable
 def _turn(rotation: Floats, axis: int, angle: float) -> None:
     """Turns a frame (3, 3) about one of its own axes, in place."""
     first, second = (axis + 1) % 3, (axis + 2) % 3
@@ -24,7 +25,7 @@ def _turn(rotation: Floats, axis: int, angle: float) -> None:
         rotation[row, second] = cos * b - sin * a
 
 
-@njit(cache=True)
+@register_jitable
 def place_links(robot: Robot, pose: Floats, positions: Floats, rotations: Floats) -> None:
     """Fills `positions` (links, 3) and `rotations` (links, 3, 3) for one pose (26,)."""
     for row in range(3):

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from ...capture import Floats
@@ -59,7 +60,7 @@ def _gains(frame: Floats, columns: Floats, tolerance: float, gains: Floats) -> N
         gains[j] = min(gains[j], LOSS * gains[j])
 
 
-@njit(cache=True)
+@register_jitable
 def _trace(came: NDArray[np.int8], i: int, j: int) -> Indices:
     path = np.empty((i + j + 1, 2), np.int64)
     for count in range(len(path)):

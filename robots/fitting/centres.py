@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 from ..model import Ints
@@ -46,24 +47,24 @@ ELBOW_DEPTH_M = 0.035
 FOOT_M = 0.15
 
 
-@njit(cache=True)
+@register_jitable
 def middle(body: Floats, site: int) -> Vector:
     """Midway between the two sides of `body`, (2, sites, 3)."""
     return mix(load(body[0, site]), load(body[1, site]), 0.5)
 
 
-@njit(cache=True)
+@register_jitable
 def leftward(body: Floats, site: int) -> Vector:
     return unit(minus(load(body[0, site]), load(body[1, site])))
 
 
-@njit(cache=True)
+@register_jitable
 def bone(limb: Floats, start: int, end: int) -> Vector:
     """The direction from one site of `limb`, (sites, 3), to another."""
     return unit(minus(load(limb[end]), load(limb[start])))
 
 
-@njit(cache=True)
+@register_jitable
 def knee_axis(limb: Floats, left: Vector) -> Vector:
     """The leftward axis of a knee: from the leg's bend, or from the foot as it straightens."""
     thigh, shank = bone(limb, HIP, KNEE), bone(limb, KNEE, ANKLE)
@@ -72,7 +73,7 @@ def knee_axis(limb: Floats, left: Vector) -> Vector:
     return unit(across(plus(axis, 0.02, left), thigh))
 
 
-@njit(cache=True)
+@register_jitable
 def _place_hips(body: Floats, kinds: Ints) -> None:
     between = middle(body, HIP)
     left = leftward(body, WAIST_FRONT)
@@ -90,7 +91,7 @@ def _place_hips(body: Floats, kinds: Ints) -> None:
             store(body[side, HIP], mix(load(body[side, HIP]), between, 0.5))
 
 
-@njit(cache=True)
+@register_jitable
 def _place_leg(limb: Floats, kinds: Ints, left: Vector, outward: float) -> None:
     knee, ankle = load(limb[KNEE]), load(limb[ANKLE])
     axis = left
@@ -107,7 +108,7 @@ def _place_leg(limb: Floats, kinds: Ints, left: Vector, outward: float) -> None:
         axis = knee_axis(limb, left)
 
 
-@njit(cache=True)
+@register_jitable
 def _elbow_centre(limb: Floats, outward: float) -> Vector:
     """The marker stands on the elbow's axis, at right angles to the plane of the arm."""
     marker = load(limb[ELBOW])

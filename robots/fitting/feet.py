@@ -2,7 +2,7 @@
 
 import math
 
-from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 from ..model import ANKLE_HEIGHT_M, HUMANOID, SOLE_SIZE_M, link_index
@@ -18,13 +18,13 @@ _SOLE_AHEAD_M = float(HUMANOID.origin[link_index("left_sole"), 0])
 _HALF_SOLE_M = float(SOLE_SIZE_M[0]) / 2
 
 
-@njit(cache=True)
+@register_jitable
 def clearance(height: float) -> float:
     """A height above the floor, with what could be noise or marker placement taken as contact."""
     return height * ramp(height, CONTACT_M[0], CONTACT_M[1])
 
 
-@njit(cache=True)
+@register_jitable
 def sole_pose(limb: Floats, axis: Vector, flat_dip: float, lift: float) -> tuple[Vector, float]:
     """The sole's normal and the ankle's height, for a foot `lift` above the floor.
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 from ..model import Ints
@@ -35,14 +36,14 @@ class Ground(NamedTuple):
     """(2,)"""
 
 
-@njit(cache=True)
+@register_jitable
 def foot_level(limb: Floats, flat_dip: float) -> float:
     """The height that the heel point would have if the foot were laid flat on its lowest end."""
     drop = length(minus(load(limb[TOE]), load(limb[HEEL]))) * math.sin(flat_dip)
     return min(limb[HEEL, 2], limb[TOE, 2] + drop)
 
 
-@njit(cache=True)
+@register_jitable
 def _watch_foot(ground: Ground, body: Floats, side: int, step_s: float) -> None:
     gain = 1 - math.exp(-step_s / RECENT_S)
     travel, rise, above = 0.0, 0.0, 0.0

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 from ..model import Ints
@@ -21,7 +21,7 @@ JUMP_WEIGHT = 0.65
 """A jump decides between labels that fit equally, but two do not outweigh two broken pairs."""
 
 
-@njit(cache=True, inline="always")
+@register_jitable
 def _apart(a: Floats, b: Floats) -> float:
     return length(minus(load(a), load(b)))
 
@@ -46,7 +46,7 @@ def opening_lengths(pairs: Ints, mirrors: Ints, opening: Floats, step_s: float) 
     return np.where(agrees.any(axis=1), [mean, support_s], alone).T.copy()
 
 
-@njit(cache=True)
+@register_jitable
 def vote_on_lengths(pairs: Ints, seen: Floats, lengths: Floats, step_s: float) -> None:
     """Updates `lengths` (pairs, 2), a `vote` on each pair's distance."""
     for pair in range(len(pairs)):
@@ -54,12 +54,12 @@ def vote_on_lengths(pairs: Ints, seen: Floats, lengths: Floats, step_s: float) -
         vote(lengths[pair], distance, TOLERANCE_M, step_s)
 
 
-@njit(cache=True)
+@register_jitable
 def _cost(error: float) -> float:
     return UNSEEN_COST if math.isnan(error) else min((error / TOLERANCE_M) ** 2, 1.0)
 
 
-@njit(cache=True)
+@register_jitable
 def _strain(pairs: Ints, lengths: Floats, seen: Floats, marker: int) -> tuple[float, float, int]:
     """The summed cost of a marker's pairs; the same for those that are seen, and their number."""
     total, visible, count = 0.0, 0.0, 0
@@ -73,7 +73,7 @@ def _strain(pairs: Ints, lengths: Floats, seen: Floats, marker: int) -> tuple[fl
     return total, visible, count
 
 
-@njit(cache=True)
+@register_jitable
 def _misfit(
     pairs: Ints, lengths: Floats, seen: Floats, expected: Floats, marker: int, strict: bool
 ) -> float:
@@ -85,14 +85,14 @@ def _misfit(
     return total + JUMP_WEIGHT * _cost(jump / 1.5)
 
 
-@njit(cache=True)
+@register_jitable
 def _exchange(seen: Floats, a: int, b: int) -> None:
     kept = load(seen[a])
     store(seen[a], load(seen[b]))
     store(seen[b], kept)
 
 
-@njit(cache=True)
+@register_jitable
 def _best_exchange(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats) -> tuple[int, int]:
     """The two labels whose exchange helps most, or -1s."""
     doubted = np.empty(len(seen), dtype=np.bool_)
@@ -121,7 +121,7 @@ def _best_exchange(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats)
     return first, second
 
 
-@njit(cache=True)
+@register_jitable
 def relabel(pairs: Ints, lengths: Floats, seen: Floats, expected: Floats, most_swaps: int) -> None:
     """Corrects `seen` (points, 3) in place, given where the points were `expected`.
 

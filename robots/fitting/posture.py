@@ -7,7 +7,7 @@ given in the trunk's frame.
 
 import math
 
-from numba import njit
+from numba.extending import register_jitable
 
 from .vectors import LEFT, UP, Vector, cross, dot, nearest_turn, ramp, turned
 
@@ -18,7 +18,7 @@ LOCK_MARGIN = 0.25
 _FORWARD = (1.0, 0.0, 0.0)
 
 
-@njit(cache=True)
+@register_jitable
 def trunk_angles(left: Vector, up: Vector, before: Vector) -> Vector:
     """Roll, pitch and yaw of axes in the world, without whole turns from the angles `before`."""
     # Roll is drawn to zero as the trunk passes the horizontal, where it would trade with yaw.
@@ -31,13 +31,13 @@ def trunk_angles(left: Vector, up: Vector, before: Vector) -> Vector:
     return roll, pitch, nearest_turn(math.atan2(-left[0], left[1]), before[2], 2 * math.pi)
 
 
-@njit(cache=True)
+@register_jitable
 def into_trunk(a: Vector, angles: Vector) -> Vector:
     """A vector of the world, in the frame of a trunk with this roll, pitch and yaw."""
     return turned(turned(turned(a, UP, -angles[2]), LEFT, -angles[1]), _FORWARD, -angles[0])
 
 
-@njit(cache=True)
+@register_jitable
 def leg_angles(
     thigh: Vector, shank: Vector, axis: Vector, sole: Vector
 ) -> tuple[float, float, float, float, float, float]:
@@ -53,7 +53,7 @@ def leg_angles(
     return yaw, roll, pitch, knee, math.atan2(ahead, above), ankle_roll
 
 
-@njit(cache=True)
+@register_jitable
 def _shoulder_pitch(upper: Vector) -> float:
     """Overhead is always a pitch of -π, by whichever way the arm came.
 
@@ -68,7 +68,7 @@ def _shoulder_pitch(upper: Vector) -> float:
     return SIDEWAYS_PITCH + math.atan2(below, front)
 
 
-@njit(cache=True)
+@register_jitable
 def arm_angles(upper: Vector, fore: Vector, outward: float) -> tuple[float, float, float, float]:
     """An arm's four joints, from its bones. `outward` is 1 on the left and -1 on the right."""
     pitch = _shoulder_pitch(upper)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 from ..model import Ints
@@ -55,14 +56,14 @@ class Tracks(NamedTuple):
     """How many pairs of labels may be exchanged in a frame."""
 
 
-@njit(cache=True)
+@register_jitable
 def _solve(x: Vector, y: Vector, z: Vector, right: Vector) -> Vector:
     """Solves the symmetric system with rows x, y and z, by Cramer's rule."""
     products = dot(cross(y, z), right), dot(cross(z, x), right), dot(cross(x, y), right)
     return times(1 / dot(x, cross(y, z)), products)
 
 
-@njit(cache=True)
+@register_jitable
 def _place(members: Ints, shape: Floats, points: Floats, weights: Floats, gain: float) -> float:
     """Moves a segment's `shape` onto its weighted points, turning it `gain` of the way.
 
@@ -96,7 +97,7 @@ def _place(members: Ints, shape: Floats, points: Floats, weights: Floats, gain: 
     return total
 
 
-@njit(cache=True)
+@register_jitable
 def _guess(tracks: Tracks, placed: Floats, weights: Floats) -> None:
     """Places the segments once more, and the unseen points where their segments have them."""
     sums = np.zeros((len(weights), 4))
@@ -114,7 +115,7 @@ def _guess(tracks: Tracks, placed: Floats, weights: Floats) -> None:
             weights[marker] = GUESS_WEIGHT
 
 
-@njit(cache=True)
+@register_jitable
 def _fill(tracks: Tracks, seen: Floats, step_s: float) -> None:
     """Moves `tracks.points` to `seen`, and the unseen ones along with their segments."""
     weights, rounds = np.ones(len(seen)), 1
@@ -140,7 +141,7 @@ def _fill(tracks: Tracks, seen: Floats, step_s: float) -> None:
                 store(shape[slot], plus(load(shape[slot]), drift, error))
 
 
-@njit(cache=True)
+@register_jitable
 def _members(padded: Ints) -> Ints:
     count = 0
     while count < len(padded) and padded[count] >= 0:
@@ -148,7 +149,7 @@ def _members(padded: Ints) -> Ints:
     return padded[:count]
 
 
-@njit(cache=True)
+@register_jitable
 def _expect(tracks: Tracks, expected: Floats) -> None:
     for marker in range(len(expected)):
         store(expected[marker], plus(load(tracks.points[marker]), 1.0, load(tracks.steps[marker])))

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 from ..gauss_newton import Goals
@@ -51,7 +52,7 @@ def blank_goals(frames: int) -> Goals:
     return Goals(*_GOALS[:3], *(values.repeat(frames, axis=0) for values in _GOALS[3:]))
 
 
-@njit(cache=True)
+@register_jitable
 def _aim_side(
     goals: Goals, frame: int, side: int, limb: Floats, left: Vector, flat_dip: float, lift: float
 ) -> None:
@@ -78,7 +79,7 @@ def _aim_side(
         goals.posture[frame, 6 + 10 * side + joint] = angle
 
 
-@njit(cache=True)
+@register_jitable
 def _aim_height(goals: Goals, frame: int, body: Floats) -> None:
     """Puts the hips as far above the ankles as the person's are.
 

@@ -2,14 +2,14 @@
 
 import math
 
-from numba import njit
+from numba.extending import register_jitable
 
 from ...capture import Floats
 
 LONGEST_LEAD_S = 20.0
 
 
-@njit(cache=True)
+@register_jitable
 def vote(tally: Floats, reading: float, tolerance: float, step_s: float) -> None:
     """Updates `tally` (2,): a value, and the seconds by which it leads every other.
 
