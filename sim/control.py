@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import cos
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from ..capture import Floats
 from ..robots import JOINTS, SIDES
@@ -19,6 +18,10 @@ GAINS_ON_BOTH_FEET = (0.5, 0.05)
 MOST_CORRECTION_RAD = 0.15
 
 _ANKLES = [(JOINTS.index(f"{s}_ankle_roll"), JOINTS.index(f"{s}_ankle_pitch")) for s in SIDES]
+_HERMITE = np.vander(np.linspace(0, 1, STEPS_PER_FRAME + 1), 4) @ np.array(
+    [[2, 1, -2, 1], [-3, -2, 3, -1], [0, 1, 0, 0], [1, 0, 0, 0]]
+)
+"""From the value and slope at both ends of a frame, to the cubic's values at its physics steps."""
 
 
 class Controller:
@@ -63,9 +66,7 @@ def step_targets(coordinates: Floats) -> tuple[Floats, Floats]:
     They are (frames − 1, STEPS_PER_FRAME, 26) and (…, 20). A speed is the one that reaches the
     next step's target.
     """
-    count = len(coordinates) - 1
-    times = np.arange(count * STEPS_PER_FRAME + 1) / STEPS_PER_FRAME
-    fine = CubicSpline(np.arange(count + 1), coordinates)(times)
-    speeds = np.diff(fine[:, 6:], axis=0) / STEP_S
-    shape = (count, STEPS_PER_FRAME, -1)
-    return fine[:-1].reshape(shape), speeds.reshape(shape)
+    slopes = np.gradient(coordinates, axis=0, edge_order=2 if len(coordinates) > 2 else 1)
+    ends = np.concatenate([coordinates[:-1], slopes[:-1], coordinates[1:], slopes[1:]], axis=1)
+    fine = _HERMITE @ ends.reshape(len(ends), 4, -1)
+    return fine[:, :-1], (fine[:, 1:, 6:] - fine[:, :-1, 6:]) / STEP_S

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.transform import Rotation
 
 from ..capture import Floats
 
@@ -18,7 +17,15 @@ def pose_of(position: ArrayLike, rotation: ArrayLike) -> Floats:
 
 def rotation_of(angles: ArrayLike) -> Floats:
     """Rotation matrices (..., 3, 3) from roll, pitch and yaw (..., 3), as in URDF."""
-    return Rotation.from_euler("xyz", angles).as_matrix()
+    # Written out, since scipy's Rotation takes many times as long, and this is called each frame.
+    angles = np.asarray(angles, dtype=float)
+    (cr, cp, cy), (sr, sp, sy) = np.cos(angles).T, np.sin(angles).T
+    columns = [
+        [cy * cp, sy * cp, -sp],
+        [cy * sp * sr - sy * cr, sy * sp * sr + cy * cr, cp * sr],
+        [cy * sp * cr + sy * sr, sy * sp * cr - cy * sr, cp * cr],
+    ]
+    return np.array(columns).T
 
 
 def angles_of(rotation: Floats) -> Floats:
@@ -36,8 +43,8 @@ def wrapped(angle: ArrayLike) -> Floats:
 
 def turned(vectors: ArrayLike, yaw: ArrayLike) -> Floats:
     """Horizontal vectors (..., 2), turned about the vertical."""
-    x, y = np.moveaxis(np.asarray(vectors), -1, 0)
-    cos, sin = np.cos(yaw), np.sin(yaw)
+    vectors, cos, sin = np.asarray(vectors), np.cos(yaw), np.sin(yaw)
+    x, y = vectors[..., 0], vectors[..., 1]
     return np.stack([cos * x - sin * y, sin * x + cos * y], axis=-1)
 
 

@@ -30,6 +30,8 @@ Loads = Sequence[Load | None]
 
 PASSES = 3
 """Each pass corrects the pendulum with the whole body's centre of pressure from the one before."""
+CONVERGED_M = 0.005
+"""A correction smaller than this is not worth another pass."""
 LIMB_SMOOTHING_S = 0.06
 JOINT_SMOOTHING_S = 0.02
 FIRM = 300.0
@@ -94,19 +96,20 @@ def balance(
     centres, support = links.centre_of_mass(), support_of(motion)
     start, goals = centres[0, :2], _foot_goals(motion) + _hand_goals(links, hand)
     pendulum = Pendulum(centres, support, _lean_to_reach(motion, support))
-    coordinates, rest = motion.coordinates, None
+    coordinates, pressure = motion.coordinates, centres[:, :2]
+    rest = load = _load_shift(*_masses(links, loads))
     for _ in range(PASSES):
-        load = _load_shift(links, loads)
-        path = pendulum.plan(start, load, load if rest is None else rest)
-        coordinates = _fit(motion, path, goals, weights)
-        coordinates = _smoothed(coordinates, JOINT_SMOOTHING_S)
-        links = forward_kinematics(coordinates)
-        pressure = centre_of_pressure(*_masses(links, loads))
-        rest = _smoothed(pressure - pendulum.pressure @ path, LIMB_SMOOTHING_S)
+        path = pendulum.plan(start, load, rest)
+        coordinates = _smoothed(_fit(motion, path, goals, weights), JOINT_SMOOTHING_S)
+        masses = _masses(forward_kinematics(coordinates), loads)
+        load, pressure = _load_shift(*masses), centre_of_pressure(*masses)
+        assumed, rest = rest, _smoothed(pressure - pendulum.pressure @ path, LIMB_SMOOTHING_S)
+        if abs(rest - assumed).max() < CONVERGED_M:
+            break
     reached = foot_poses(coordinates)
     misses = np.linalg.norm(reached[..., :3] - motion.feet[..., :3], axis=-1)
     feet = np.where(motion.planted[..., None], motion.feet, reached)
-    pressure = _smoothed(centre_of_pressure(*_masses(links, loads)), LIMB_SMOOTHING_S)
+    pressure = _smoothed(pressure, LIMB_SMOOTHING_S)
     # Smoothing spreads the pressure's passage between the feet: spread the support alike.
     blurred = Support(*(_smoothed(end, LIMB_SMOOTHING_S) for end in (support.start, support.end)))
     return Balanced(
@@ -119,7 +122,7 @@ def balance(
 def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None = None) -> Motion:
     """Each frame, changed so that the robot could stand still in it."""
     links = forward_kinematics(postures.coordinates)
-    shift = _load_shift(links, [load])
+    shift = _load_shift(*_masses(links, [load]))
     aim = support_of(postures).nearest(links.centre_of_mass()[:, :2] + shift)
     coordinates = _fit(postures, aim - shift, _foot_goals(postures), weights)
     return Motion(coordinates, postures.feet, postures.planted)
@@ -179,11 +182,11 @@ def _masses(links: LinkPoses, loads: Loads) -> tuple[Floats, Floats]:
     return np.concatenate(masses, axis=1), np.concatenate(positions, axis=1)
 
 
-def _load_shift(links: LinkPoses, loads: Loads) -> Floats:
+def _load_shift(masses: Floats, positions: Floats) -> Floats:
     """From the robot's own centre of mass to that of the robot and its load, (frames, 2)."""
-    masses, positions = _masses(links, loads)
-    together = np.einsum("fn,fni->fi", masses, positions) / masses.sum(axis=1, keepdims=True)
-    return (together - links.centre_of_mass())[:, :2]
+    own = len(HUMANOID.mass)
+    away = positions[:, own:] - (HUMANOID.mass @ positions[:, :own])[:, None] / HUMANOID.mass.sum()
+    return (masses[:, own:, None] * away[..., :2]).sum(axis=1) / masses.sum(axis=1, keepdims=True)
 
 
 def _smoothed(frames: Floats, seconds: float) -> Floats:

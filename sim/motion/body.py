@@ -10,7 +10,7 @@ from ...robots import (
     STANDING_HEIGHT_M,
     forward_kinematics,
 )
-from ..poses import PLACEMENT, angles_of, placed, rotation_of, seen_from, wrapped
+from ..poses import PLACEMENT, angles_of, placed, seen_from, wrapped
 from .motion import SIDES, Motion
 
 SOLES = ("left_sole", "right_sole")
@@ -49,15 +49,11 @@ def foot_poses(coordinates: Floats) -> Floats:
     return np.concatenate([toes, angles], axis=-1)
 
 
-def sole_corners(feet: Floats) -> Floats:
-    """The corners (..., 4, 3) of feet (..., 6)."""
-    corners = np.array([[x, y * SOLE_WIDTH_M / 2, 0] for x in (0, -SOLE_LENGTH_M) for y in SIDES])
-    return feet[..., None, :3] + corners @ np.swapaxes(rotation_of(feet[..., 3:]), -1, -2)
-
-
 def sole_heights(feet: Floats) -> Floats:
     """The height of the lowest corner of feet (..., 6)."""
-    return sole_corners(feet)[..., 2].min(axis=-1)
+    roll, pitch = feet[..., 3], feet[..., 4]
+    heel = np.minimum(SOLE_LENGTH_M * np.sin(pitch), 0)
+    return feet[..., 2] + heel - SOLE_WIDTH_M / 2 * abs(np.sin(roll) * np.cos(pitch))
 
 
 def stance_of(footprints: Floats) -> Floats:

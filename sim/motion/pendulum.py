@@ -16,6 +16,7 @@ SMOOTHING_S = 0.06
 """Moving the centre of pressure by a distance in this time costs as much as being that far off."""
 PENALTY = 8.0
 ITERATIONS = 25
+CONVERGED_M = 1e-4
 AT_REST = 1e10
 RECOVERY_S = 1.5
 LEAN_WEIGHT_PER_M = 100.0
@@ -106,6 +107,8 @@ class Pendulum:
             pull = on_pressure + PENALTY * (allowed - self._owed)
             path = self._solve(on_path + self._transposed @ pull)
             pressure = self.pressure @ path + rest + self._owed
-            allowed = self._support.nearest(pressure, play)
-            self._owed = pressure - allowed
+            before, allowed = allowed, self._support.nearest(pressure, play)
+            owed, self._owed = self._owed, pressure - allowed
+            if max(abs(allowed - before).max(), abs(self._owed - owed).max()) < CONVERGED_M:
+                break
         return path

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from ...capture import Floats
 from ...robots import LINKS, forward_kinematics
 from ..contact_rules import ContactRules
 from ..motion.motion import Load
+from ..poses import pose_of
 from ..world import FLOOR, ROBOT, World
 
 Gaps = dict[tuple[str, str], float]
 """Metres between a link of the robot, or its load, and something else."""
+Found = list[tuple[str, str, float]]
 
 LINK_RADIUS_M = 0.2
 """No collision shape reaches further than this beyond the box round the links' origins."""
@@ -25,9 +28,13 @@ class Space:
 
     def __init__(self, rules: ContactRules) -> None:
         self._rules = rules
-        self._names = list(rules.world.bodies)
-        self._boxes = np.zeros((len(self._names), 2, 3))
-        self._seen_at = -1
+        world = rules.world
+        self._radii = {
+            name: float(np.linalg.norm(body.vertices, axis=1).max())
+            for name, body in world.bodies.items()
+        }
+        self._boxes = np.array([world.bounds(name) for name in world.bodies]).reshape(-1, 2, 3)
+        self._seen: tuple[int, str | None] | None = None
 
     @cached_property
     def _copy(self) -> World:
@@ -42,72 +49,88 @@ class Space:
 
     def gaps(self, coordinates: Floats, load: Load | None, within: float) -> Gaps:
         """What is nearer than `within` in this posture. Limbs and the floor count on overlap."""
-        self._refresh()
-        copy, held = self._copy, load.body if load else None
-        copy.robot.place(coordinates)
-        found = [
+        found = self._near_scene(coordinates, load, within)
+        found += [
             (own, other, gap + SELF_OVERLAP_M)
-            for own, other, gap in copy.overlaps()
+            for own, other, gap in self._copy.overlaps()
             if (other in LINKS or other == FLOOR) and gap < -SELF_OVERLAP_M
         ]
-        origins = forward_kinematics(coordinates).positions
-        for name in self._nearby(origins.min(axis=0), origins.max(axis=0), LINK_RADIUS_M + within):
-            if name != held:
-                found += copy.near(ROBOT, name, within)
         if load:
-            found += self._load_gaps(load, within)
+            found += self._copy.near(ROBOT, load.body, 0)
+            found += self._copy.near(load.body, FLOOR, within)
+        return self._forbidden(found, load)
+
+    def scene_gaps(self, coordinates: Floats, load: Load | None, within: float) -> Gaps:
+        """The `gaps` to the scene's bodies alone: all that depends on where the robot stands."""
+        return self._forbidden(self._near_scene(coordinates, load, within), load)
+
+    def _near_scene(self, coordinates: Floats, load: Load | None, within: float) -> Found:
+        """Also leaves the copy's robot in this posture, with the load in its hand."""
+        copy, held = self._copy, load.body if load else None
+        self._refresh(held)
+        copy.robot.place(coordinates)
+        links = forward_kinematics(coordinates)
+        nearby = self._nearby(links.positions, LINK_RADIUS_M + within, held)
+        found = [gap for name in nearby for gap in copy.near(ROBOT, name, within)]
+        if load:
+            pose = pose_of(links.position(load.link), links.rotation(load.link)) @ load.pose_in_link
+            copy.place(load.body, pose)
+            nearby = self._nearby(pose[None, :3, 3], self._radii[load.body] + within, held)
+            found += [gap for name in nearby for gap in copy.near(load.body, name, within)]
+        return found
+
+    def _forbidden(self, found: Found, load: Load | None) -> Gaps:
         gaps: Gaps = {}
         for own, other, gap in found:
             if gap < gaps.get((own, other), np.inf) and not self._rules.allows(own, other, load):
                 gaps[own, other] = gap
         return gaps
 
-    def checker(
-        self, ends: Floats, load: Load | None, margin: float, opening: float
-    ) -> Callable[[Floats, Floats], tuple[str, str] | None]:
-        """A test for the way between two postures, `ends` (2, 26), which gives a pair too near.
+    def _nearby(self, points: Floats, within: float, held: str | None) -> list[str]:
+        """The bodies whose boxes come that near to the box round `points` (count, 3)."""
+        lower, upper = points.min(axis=0) - within, points.max(axis=0) + within
+        close = ((self._boxes[:, 0] < upper) & (self._boxes[:, 1] > lower)).all(axis=1).tolist()
+        return [name for name in compress(self._radii, close) if name != held]
 
-        It takes a posture, and its distances (2,) from the ends. What is nearer than `margin` at
-        an end may be as near close to that end: the allowance shrinks at `opening` times the
-        distance.
-        """
-        at_start, at_goal = (self.gaps(end, load, margin) for end in ends)
-        # A learnt posture may have a hand in its own thigh, but no goal may be inside the scene.
-        at_ends = at_start, {p: gap for p, gap in at_goal.items() if gap >= 0 or p[1] in LINKS}
-
-        def obstruction(coordinates: Floats, distances: Floats) -> tuple[str, str] | None:
-            for pair, gap in self.gaps(coordinates, load, margin).items():
-                allowed = [
-                    gaps[pair] + opening * distance - SELF_OVERLAP_M
-                    for gaps, distance in zip(at_ends, distances, strict=True)
-                    if pair in gaps
-                ]
-                if gap < min(allowed, default=margin):
-                    return pair
-            return None
-
-        return obstruction
-
-    def _load_gaps(self, load: Load, within: float) -> list[tuple[str, str, float]]:
-        copy = self._copy
-        pose = copy.pose(load.link) @ load.pose_in_link
-        copy.place(load.body, pose)
-        lower, upper = copy.bounds(load.body)
-        found = copy.near(ROBOT, load.body, 0)
-        for name in [FLOOR, *self._nearby(lower, upper, within)]:
-            if name != load.body:
-                found += copy.near(load.body, name, within)
-        copy.place(load.body, self._rules.world.pose(load.body))
-        return found
-
-    def _nearby(self, lower: Floats, upper: Floats, within: float) -> list[str]:
-        close = (self._boxes[:, 0] < upper + within) & (self._boxes[:, 1] > lower - within)
-        return [self._names[index] for index in np.flatnonzero(close.all(axis=1))]
-
-    def _refresh(self) -> None:
+    def _refresh(self, held: str | None) -> None:
+        """Put the copy's bodies where they are, if physics or another load has moved any."""
         world = self._rules.world
-        if self._seen_at != world.steps:
-            self._seen_at = world.steps
-            for index, name in enumerate(self._names):
-                self._copy.place(name, world.pose(name))
-                self._boxes[index] = self._copy.bounds(name)
+        if self._seen != (world.steps, held):
+            self._seen = world.steps, held
+            for index, (name, body) in enumerate(world.bodies.items()):
+                if body.mass:
+                    self._copy.place(name, world.pose(name))
+                    self._boxes[index] = self._copy.bounds(name)
+
+
+class Corridor:
+    """Tests the postures on a way between two others."""
+
+    def __init__(
+        self, gaps: Callable[[Floats], Gaps], ends: Floats, margin: float, opening: float
+    ) -> None:
+        """`gaps` gives what is within `margin` of a posture, such as the two `ends` (2, 26).
+
+        What is that near at an end may be as near close to that end: the allowance shrinks at
+        `opening` times the distance.
+        """
+        self._gaps, self._margin, self._opening = gaps, margin, opening
+        at_start, at_goal = map(gaps, ends)
+        # A learnt posture may have a hand in its own thigh, but no goal may be inside the scene.
+        possible = {pair: gap for pair, gap in at_goal.items() if gap >= 0 or pair[1] in LINKS}
+        self._at_ends = at_start, possible
+        self.obstacles: list[tuple[str, str]] = []
+        """What was too near, each time that a posture was not free."""
+
+    def is_free(self, coordinates: Floats, distances: Floats) -> bool:
+        """Whether a posture (26,) at `distances` (2,) from the ends has room."""
+        for pair, gap in self._gaps(coordinates).items():
+            allowed = [
+                gaps[pair] + self._opening * distance - SELF_OVERLAP_M
+                for gaps, distance in zip(self._at_ends, distances, strict=True)
+                if pair in gaps
+            ]
+            if gap < min(allowed, default=self._margin):
+                self.obstacles.append(pair)
+                return False
+        return True

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...capture import Floats
-from ...robots import LINKS
 from ..motion.motion import Load, Motion
-from ..world import FLOOR
 from .space import Space
 
 MARGIN_M = 0.05
@@ -25,9 +23,8 @@ def obstruction(
     """A part of the robot or its load, and the body of the scene that `motion` takes it near."""
     # The far end of a motion is the likeliest to hit something, so start there.
     for coordinates in motion.coordinates[::-FRAME_STRIDE]:
-        for own, other in space.gaps(coordinates, load, margin):
-            if other not in LINKS and other != FLOOR:
-                return own, other
+        if gaps := space.scene_gaps(coordinates, load, margin):
+            return next(iter(gaps))
     return None
 
 

@@ -1,5 +1,7 @@
 """A collision-free way from one posture to another, with at least one foot staying down."""
 
+from functools import partial
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
@@ -11,7 +13,7 @@ from ..motion.blending import ARM_LIMITS, between, blended, duration_of
 from ..motion.body import ARMS
 from ..motion.motion import RATE, Load, Motion, eased, frames_in, resampled
 from .search import find_path, is_free_along
-from .space import Space
+from .space import Corridor, Space
 
 MARGIN_M = 0.03
 OPENING_M_PER_RAD = 0.03
@@ -44,20 +46,17 @@ def plan_transition(
         coordinates[ARMS] = state[1:]
         return coordinates
 
-    check = space.checker(np.array([posture(e) for e in ends]), load, MARGIN_M, OPENING_M_PER_RAD)
-    in_the_way: list[tuple[str, str]] = []
+    gaps = partial(space.gaps, load=load, within=MARGIN_M)
+    corridor = Corridor(gaps, np.array([posture(e) for e in ends]), MARGIN_M, OPENING_M_PER_RAD)
 
     def is_free(state: Floats) -> bool:
-        pair = check(posture(state), np.linalg.norm(ends - state, axis=1))
-        if pair and not in_the_way:
-            in_the_way.append(pair)
-        return pair is None
+        return corridor.is_free(posture(state), np.linalg.norm(ends - state, axis=1))
 
     bounds = np.array([ends.min(axis=0) - DETOUR_RAD, ends.max(axis=0) + DETOUR_RAD])
     bounds = bounds.clip([0, *HUMANOID.lower[ARMS]], [length, *HUMANOID.upper[ARMS]])
     waypoints = find_path(ends, bounds, is_free, RESOLUTION_RAD, rng)
     if waypoints is None:
-        own, other = in_the_way[0]
+        own, other = corridor.obstacles[0]
         raise Failure("no_path", f"found no way to move {own} past {other}", (own, other))
     if len(waypoints) == 2:
         return between(start, end)

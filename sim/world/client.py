@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from ...capture import Floats, InputError
-from ..poses import pose_of
 
 _SILENCING = RLock()
 
@@ -96,4 +95,5 @@ def to_bullet(pose: Floats) -> tuple[list[float], list[float]]:
 
 
 def from_bullet(position: Sequence[float], quaternion: Sequence[float]) -> Floats:
-    return pose_of(position, np.reshape(pybullet.getMatrixFromQuaternion(quaternion), (3, 3)))
+    turn, (x, y, z) = pybullet.getMatrixFromQuaternion(quaternion), position
+    return np.array((*turn[:3], x, *turn[3:6], y, *turn[6:], z, 0.0, 0.0, 0.0, 1.0)).reshape(4, 4)

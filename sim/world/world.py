@@ -175,7 +175,8 @@ class World:
         """What pressed on `name` in the last step: its own name (or link's), then the other's."""
         link = {"linkIndexA": self.robot.links[name]} if name in self.robot.links else {}
         points = self._client.getContactPoints(self._handle(name), **link)
-        return [(own, other) for own, other, _ in self._named(p for p in points if p[9] > 0)]
+        pairs = {point[1:5]: None for point in points if point[9] > 0}
+        return [(self._name(a, a_link), self._name(b, b_link)) for a, b, a_link, b_link in pairs]
 
     def touching(self, name: str) -> set[str]:
         return {other for _, other in self.contacts(name)}

@@ -6,13 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import ConvexHull
 
-from kineme.sim.motion.body import sole_corners, standing, standing_on
+from kineme.sim.motion.body import standing
 from kineme.sim.motion.walking import footsteps
+from kineme.sim.poses import placed
+
+CORNERS = np.array([[x, y, 0] for x in (0, -0.24) for y in (-0.055, 0.055)])
 
 
 def soles_are_apart(footprints):
     """Convex shapes are apart when the origin is outside their Minkowski difference."""
-    left, right = sole_corners(standing_on(footprints).feet[0])[..., :2]
+    left, right = placed(footprints[:, None], CORNERS)[..., :2]
     return ConvexHull((left[:, None] - right).reshape(-1, 2)).equations[:, 2].max() > 0.005
 
 
