@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 import trimesh
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from ..capture import Floats, InputError
@@ -52,6 +53,16 @@ class Part:
     def size(self) -> Floats:
         return self.mesh.extents
 
+    @cached_property
+    def vertices(self) -> Floats:
+        """In its body's frame, (n, 3)."""
+        return moved(self.pose, np.asarray(self.mesh.vertices))
+
+    @cached_property
+    def planes(self) -> Floats:
+        """Like `Body.planes`."""
+        return ConvexHull(self.vertices).equations
+
 
 @dataclass(frozen=True, eq=False)
 class Body:
@@ -70,7 +81,12 @@ class Body:
     def vertices(self) -> Floats:
         """The corners of the solid parts in the body's own frame, (n, 3)."""
         solid = (part for part in self.parts if part.solid)
-        return np.vstack([moved(part.pose, np.asarray(part.mesh.vertices)) for part in solid])
+        return np.vstack([part.vertices for part in solid])
+
+    @cached_property
+    def planes(self) -> Floats:
+        """The faces of its convex hull, (n, 4): `planes @ (x, y, z, 1)` is positive outside."""
+        return ConvexHull(self.vertices).equations
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +97,7 @@ class Place:
     pose: Floats
     spec: PlaceSpec
 
-    @property
+    @cached_property
     def seat(self) -> Floats:
         """The pose of an object that is here."""
         return self.pose @ pose_of(self.spec.seat)
@@ -89,6 +105,16 @@ class Place:
     @property
     def holds(self) -> bool:
         return self.spec.freed_when is not None
+
+    @property
+    def turned_s(self) -> float:
+        """How long its object takes to screw on or off; 0 if it is not turned."""
+        return self.spec.freed_when.turned_s if self.spec.freed_when else 0.0
+
+    @property
+    def fastened_at(self) -> tuple[str, ...]:
+        """The places that must be empty for its object to come off, or go on."""
+        return self.spec.freed_when.empty if self.spec.freed_when else ()
 
 
 def build_body(name: str, spec: BodySpec) -> Body:

@@ -89,9 +89,10 @@ class PlacedWithin(Spec):
     """How near its seat an object must be to count as placed."""
 
     metres: Positive = 0.04
+    """At its origin, and at each hole: where it goes over a place of `freed_when.empty`."""
     radians: Positive | None = None
     straight_for: NonNegative = 0.0
-    """The last stretch, along x, over which it must already be lined up with the seat."""
+    """How far along x it slides on and off, staying lined up with the seat."""
 
 
 class FreedWhen(Spec):

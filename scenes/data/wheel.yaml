@@ -12,14 +12,14 @@ groups:
         kind: hub
         accepts: wheel
         seat: [-0.018, 0, 0]
-        placed_within: {metres: 0.04, radians: 0.15, straight_for: 0.05}
+        placed_within: {metres: 0.01, radians: 0.1, straight_for: 0.033}  # the holes' play; the studs' length
         freed_when: {empty: [stud1, stud2, stud3]}
       stud1: &stud
         kind: stud
         position: [-0.055, -0.035, 0.0606]
         accepts: nut
         seat: [-0.04, 0, 0]
-        placed_within: {metres: 0.03}
+        placed_within: {metres: 0.02}
         freed_when: {turned_s: 1.5, tool_within: 0.03}
       stud2: {<<: *stud, position: [-0.055, -0.035, -0.0606]}
       stud3: {<<: *stud, position: [-0.055, 0.07, 0]}
@@ -113,7 +113,7 @@ task:
       at: hub
       hand: takes
       script:
-        - {hand: [-0.24, 0.35, 0.19]}
+        - {hand: [-0.17, 0.38, 0.19]}  # an empty hand comes in across the tyre
         - {hand: [-0.08, 0.24, 0], seconds: 0.9}
         - {hand: [-0.08, 0.24, 0], seconds: 0.4, grip: true}
         - {hand: [-0.2, 0.24, 0.02], seconds: 0.9}

@@ -97,16 +97,15 @@ class Hand:
     @contextmanager
     def _tool_running(self, job: Job, place: Place) -> Iterator[None]:
         """The tool turns for the whole stroke. Its socket fits over what it turns."""
-        name, rule = job.load.body, place.spec.freed_when
+        name = job.load.body
 
         def watch() -> None:
             self._rules.turn(place, (-1 if job.takes else 1) / RATE)
-            if not job.takes:
-                self._check(self._rules.snag(place), name, place)
+            self._check(self._rules.snag(place), name, place)
             if self._performer.frame == job.stroke.grip:
                 self._change_grip(job, place)
 
-        if rule and rule.turned_s:
+        if place.turned_s:
             self._world.set_colliding(TOOL, name, False)
         self._performer.watchers.append(watch)
         try:

@@ -20,6 +20,8 @@ from ...robots import (
 from ..poses import rotation_of
 
 TOOL = "right_tool"
+TOOL_RADIUS_M = 0.015
+"""Of its face, which is round the link's origin and looks along its −z."""
 LEVEL = rotation_of([0, -np.pi / 2, 0])
 """The tool's rotation when it points along x with the forearm level."""
 HARD = 200.0

@@ -3,20 +3,19 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ...capture import Floats
 from ...scenes import Layout, Place, inverted, moved
 from ..motion.motion import eased
-from ..poses import pose_of, rotation_of
+from ..poses import angles_of, pose_of, rotation_of
 from ..world import FLOOR, World
-from .reach import TOOL
+from .reach import TOOL, TOOL_RADIUS_M
 from .stock import Stock
 
-CONTACT_M = 0.01
-"""The tool is on an object, and can grasp it, across a gap up to this wide."""
-SPRUNG_NOSE_M = 0.01
-"""The tool's tip stands this far proud of its collision shape, so sway does not press on things."""
+CONTACT_M = 0.005
+"""The tool's face touches an object, and can grasp it, across a gap up to this wide."""
+SOCKET_M = 0.01
+"""The tool turns an object while its tip is this near to that object's front."""
 SEATING_S = 0.5
 """A place that holds an object centres it in this time, as a thread or a cone does."""
 TURNS = 3
@@ -26,8 +25,9 @@ TURNS = 3
 class _Holding:
     name: str
     since: float
-    offset: Floats
-    """The object's pose in its seat's frame when the place took hold of it."""
+    shift: Floats
+    angles: Floats
+    """How far the object was from its seat, and how turned, when the place took hold of it."""
 
 
 class Rules:
@@ -72,12 +72,11 @@ class Rules:
 
     def grasp(self, name: str, place: Place) -> str | None:
         """Closes the hand on the object at a place."""
-        rule = place.spec.freed_when
-        if rule and rule.turned_s and self.tightness[place.name] > 0:
+        if place.turned_s and self.tightness[place.name] > 0:
             return f"{name} is still {self.tightness[place.name]:.0%} on {place.name}"
-        if (gap := self._world.distance(TOOL, name, within=1.0) - SPRUNG_NOSE_M) > CONTACT_M:
+        if (gap := self._gap_to(name)) > CONTACT_M:
             return f"the hand closed {gap * 100:.1f} cm from {name}"
-        if blocker := self.blocker(place):
+        if blocker := self._blocker(place):
             return f"{name} does not come off {place.name}: {blocker}"
         self._holdings.pop(place.name, None)
         self.tightness.pop(place.name, None)
@@ -89,7 +88,7 @@ class Rules:
         """Lets go of what the hand holds. A place that holds objects must accept it first."""
         name = str(self.held)
         if place.holds:
-            if reason := self.blocker(place) or self.misfit(name, place):
+            if reason := self._blocker(place) or self.misfit(name, place):
                 return f"{name} does not go on {place.name}: {reason}"
             self._hold(place, name)
         else:
@@ -97,15 +96,8 @@ class Rules:
         self.held = None
         return None
 
-    def blocker(self, place: Place) -> str | None:
-        """What keeps an object from coming off a place, or going on."""
-        for other in place.spec.freed_when.empty if place.spec.freed_when else ():
-            if holding := self._holdings.get(other):
-                return f"{holding.name} is on {other}"
-        return None
-
     def snag(self, place: Place) -> str | None:
-        """Why the object in the hand cannot slide on further, once it has begun to."""
+        """Why the object in the hand cannot slide any further on or off the place."""
         straight_for = place.spec.placed_within.straight_for
         if self.held is None or straight_for == 0:
             return None
@@ -113,11 +105,31 @@ class Rules:
         if offset[0, 3] < -straight_for:
             return None
         offset[0, 3] = 0
-        reason = _misfit(offset, place)
+        reason = self._misfit(offset, place)
         return reason and f"{self.held} is not lined up with {place.name}: {reason}"
 
     def misfit(self, name: str, place: Place) -> str | None:
-        return _misfit(self._offset(name, place), place)
+        return self._misfit(self._offset(name, place), place)
+
+    def _misfit(self, offset: Floats, place: Place) -> str | None:
+        """`offset` is an object's pose, seen from the seat."""
+        within = place.spec.placed_within
+        studs = [self._layout.places[other].pose[:3, 3] for other in place.fastened_at]
+        points = moved(inverted(place.seat), np.array([place.seat[:3, 3], *studs]))
+        distance = np.linalg.norm(moved(offset, points) - points, axis=1).max()
+        if distance > within.metres:
+            return f"it is {distance * 100:.1f} cm off, and {within.metres * 100:.1f} cm is allowed"
+        angle = np.arccos(np.clip((np.trace(offset[:3, :3]) - 1) / 2, -1, 1))
+        if within.radians is not None and angle > within.radians:
+            return f"it is turned by {angle:.2f} rad, and {within.radians:.2f} rad is allowed"
+        return None
+
+    def _blocker(self, place: Place) -> str | None:
+        """What keeps an object from coming off a place, or going on."""
+        for other in place.fastened_at:
+            if holding := self._holdings.get(other):
+                return f"{holding.name} is on {other}"
+        return None
 
     def _resting(self, name: str) -> str | None:
         if name == self.held:
@@ -136,34 +148,32 @@ class Rules:
     def _offset(self, name: str, place: Place) -> Floats:
         return inverted(place.seat) @ self._world.pose(name)
 
+    def _gap_to(self, name: str) -> float:
+        """From the tool's face to the object's nearest part, measured off that part's faces."""
+        tool = inverted(self._world.pose(name)) @ self._world.pose(TOOL)
+
+        def gap(planes: Floats) -> float:
+            rim = TOOL_RADIUS_M * np.linalg.norm(planes[:, :3] @ tool[:3, :2], axis=1)
+            return float((planes @ tool[:, 3] - rim).max())
+
+        return min(gap(part.planes) for part in self._layout.objects[name].parts if part.solid)
+
     def _tool_is_on(self, name: str, within: float) -> bool:
         """Whether the tool's tip is on the object's front, and near enough to its axis."""
         tip = moved(inverted(self._world.pose(name)), self._world.pose(TOOL)[:3, 3])
         front = self._layout.objects[name].vertices[:, 0].min()
-        return bool(abs(tip[0] - front) <= CONTACT_M and np.linalg.norm(tip[1:]) <= within)
+        return bool(abs(tip[0] - front) <= SOCKET_M and np.linalg.norm(tip[1:]) <= within)
 
     def _hold(self, place: Place, name: str) -> None:
         self._world.attach(name, FLOOR)
-        self._holdings[place.name] = _Holding(name, self._world.time, self._offset(name, place))
-        turns = place.spec.freed_when and place.spec.freed_when.turned_s
-        self.tightness[place.name] = 0.0 if turns else 1.0
+        offset = self._offset(name, place)
+        astray = offset[:3, 3], angles_of(offset[:3, :3])
+        self._holdings[place.name] = _Holding(name, self._world.time, *astray)
+        self.tightness[place.name] = 0.0 if place.turned_s else 1.0
 
     def _pose_held(self, place: Place) -> None:
         holding = self._holdings[place.name]
         left = 1 - eased((self._world.time - holding.since) / SEATING_S)
-        tilt = Rotation.from_rotvec(left * Rotation.from_matrix(holding.offset[:3, :3]).as_rotvec())
-        spin = rotation_of([2 * np.pi * TURNS * self.tightness[place.name], 0, 0])
-        offset = pose_of(left * holding.offset[:3, 3], tilt.as_matrix() @ spin)
+        spin = [2 * np.pi * TURNS * self.tightness[place.name], 0, 0]
+        offset = pose_of(left * holding.shift, rotation_of(left * holding.angles + spin))
         self._world.shift(holding.name, place.seat @ offset)
-
-
-def _misfit(offset: Floats, place: Place) -> str | None:
-    within = place.spec.placed_within
-    if (distance := np.linalg.norm(offset[:3, 3])) > within.metres:
-        return f"it is {distance * 100:.1f} cm off, and {within.metres * 100:.1f} cm is allowed"
-    if within.radians is None:
-        return None
-    angle = Rotation.from_matrix(offset[:3, :3]).magnitude()
-    if angle > within.radians:
-        return f"it is turned by {angle:.2f} rad, and {within.radians:.2f} rad is allowed"
-    return None

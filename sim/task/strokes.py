@@ -3,25 +3,30 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.interpolate import PchipInterpolator
-from scipy.ndimage import gaussian_filter1d
-from scipy.spatial import ConvexHull
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from ...capture import Floats
-from ...scenes import Body, moved
+from ...scenes import Body, Place, moved
 from ..motion.motion import RATE, frames_in
+from .reach import TOOL_RADIUS_M
+
+Indices = NDArray[np.intp]
 
 GIVE_IN_M = 0.03
 GIVE_OUT_M = 0.02
 """An action that goes this much too deep, or stops this much short, lands on the surface."""
 GIVE_FADES_M = 0.06
+GIVE_SIDEWAYS_M = 0.01
+"""The most that studs, or whatever else an object slides on, steer the hand off its path."""
+STEERING_S = 0.06
 SMOOTHING_S = 0.04
 ON_SURFACE_M = 0.002
-CENTRED_M = 0.02
+CENTRED_M = 0.01
 """What is to be turned on is let go once the tool is this near to its axis."""
 EASE_S = 0.25
 """An action is trimmed in mid-flight. The robot takes this long to get up to its speed."""
-TOOL_RADIUS_M = 0.015
 FRONT_FACING = -0.3
 """A face is part of an object's front if its unit normal's x is below this."""
 CLEAR = np.array([-0.14, 0.0, 0.035])
@@ -41,40 +46,25 @@ class Stroke:
     slowdown: float = 1.0
 
 
-def action_stroke(learnt: Floats, body: Body, takes: bool, turns: bool) -> Stroke:
-    """The learnt path (frames, 3) of an action on `body`, in that body's frame when seated.
+def action_stroke(learnt: Floats, body: Body, place: Place, takes: bool) -> Stroke:
+    """The learnt path (frames, 3) of an action on `body`, seen from the seat of `place`.
 
-    The hand gives a little in depth, as a person's does, since the demonstrator's object was not
-    quite this size. The grip changes while the hand is on the surface: when it moves least, or,
-    if the object is turned, after or before all the turning.
+    The hand gives a little, as a person's does: in depth, since the demonstrator's object was not
+    quite this size, and sideways while the object slides on its studs.
     """
     eased_in = _from_rest(learnt)
-    planes = ConvexHull(body.vertices).equations
-    outside = (eased_in @ planes[:, :3].T + planes[:, 3]).max(axis=1)
-    near = outside <= max(outside.min(), 0) + GIVE_OUT_M
-    surface = front_of(body, np.median(eased_in[near], axis=0))[0]
-    gap = surface - eased_in[:, 0]
-    giving = np.interp(gap, (-GIVE_IN_M, GIVE_OUT_M, GIVE_FADES_M), (-GIVE_IN_M, GIVE_OUT_M, 0))
-    tips = eased_in + np.outer(giving, [1, 0, 0])
-    tips = gaussian_filter1d(tips, SMOOTHING_S * RATE, axis=0, mode="nearest")
-    gap = surface - tips[:, 0]
-    on = np.flatnonzero(near & (gap <= max(gap[near].min(), 0) + ON_SURFACE_M))
-    if turns and takes:
-        grip = on[-1]
-    elif turns:
-        off_axis = np.linalg.norm(tips[on, 1:], axis=1)
-        grip = on[off_axis <= max(off_axis.min(), CENTRED_M)][0]
-    else:
-        drift = gaussian_filter1d(tips, 3 * SMOOTHING_S * RATE, axis=0, order=1, mode="nearest")
-        grip = on[np.linalg.norm(drift[on], axis=1).argmin()]
-    slowdown = (len(tips) - 1) / (len(learnt) - 1)
-    return Stroke(tips, int(np.clip(grip, 1, len(tips) - 1)), eased_in, slowdown)
+    tips, on = _onto_surface(eased_in, body)
+    grip = int(np.clip(_grip_frame(tips, on, place, takes), 1, len(tips) - 1))
+    if slide := place.spec.placed_within.straight_for:
+        frames = np.arange(len(tips))
+        holding = frames >= grip if takes else frames <= grip
+        tips = _steered(tips, holding & (tips[grip, 0] - tips[:, 0] <= slide))
+    return Stroke(tips, grip, eased_in, (len(tips) - 1) / (len(learnt) - 1))
 
 
 def front_of(body: Body, point: Floats) -> Floats:
     """Where the tool should be to touch the body's front, straight ahead of or behind `point`."""
-    planes = ConvexHull(body.vertices).equations
-    front = planes[planes[:, 0] < FRONT_FACING]
+    front = body.planes[body.planes[:, 0] < FRONT_FACING]
     low, high = body.vertices[:, 1:].min(axis=0), body.vertices[:, 1:].max(axis=0)
     inset = np.minimum(TOOL_RADIUS_M, (high - low) / 2)
     across = point[1:].clip(low + inset, high - inset)
@@ -102,6 +92,43 @@ def set_down_gently(stroke: Stroke, grip: Floats) -> Stroke:
 def in_frame(stroke: Stroke, frame: Floats) -> Stroke:
     learnt = None if stroke.learnt is None else moved(frame, stroke.learnt)
     return replace(stroke, tips=moved(frame, stroke.tips), learnt=learnt)
+
+
+def _onto_surface(path: Floats, body: Body) -> tuple[Floats, Indices]:
+    """The path once it has given in depth, and the frames at which it is on the body's front."""
+    outside = (path @ body.planes[:, :3].T + body.planes[:, 3]).max(axis=1)
+    near = outside <= max(outside.min(), 0) + GIVE_OUT_M
+    surface = front_of(body, np.median(path[near], axis=0))[0]
+    gap = surface - path[:, 0]
+    giving = np.interp(gap, (-GIVE_IN_M, GIVE_OUT_M, GIVE_FADES_M), (-GIVE_IN_M, GIVE_OUT_M, 0))
+    tips = path + np.outer(giving, [1, 0, 0])
+    tips = gaussian_filter1d(tips, SMOOTHING_S * RATE, axis=0, mode="nearest")
+    gap = surface - tips[:, 0]
+    return tips, np.flatnonzero(near & (gap <= max(gap[near].min(), 0) + ON_SURFACE_M))
+
+
+def _grip_frame(tips: Floats, on: Indices, place: Place, takes: bool) -> int:
+    """What is turned or slid is held only while it is off its seat; else, where the hand rests."""
+    if not (place.turned_s or place.spec.placed_within.straight_for):
+        drift = gaussian_filter1d(tips, 3 * SMOOTHING_S * RATE, axis=0, order=1, mode="nearest")
+        return on[np.linalg.norm(drift[on], axis=1).argmin()]
+    if takes:
+        return on[-1]
+    if place.turned_s:
+        off_axis = np.linalg.norm(tips[on, 1:], axis=1)
+        on = on[off_axis <= max(off_axis.min(), CENTRED_M)]
+    return on[0]
+
+
+def _steered(tips: Floats, sliding: NDArray[np.bool_]) -> Floats:
+    """Drawn towards a line along x, in the frames where the object is `sliding`."""
+    across = tips[:, 1:]
+    astray = across - (across[sliding].min(axis=0) + across[sliding].max(axis=0)) / 2
+    distance = np.linalg.norm(astray, axis=1, keepdims=True)
+    giving = astray * GIVE_SIDEWAYS_M / np.maximum(distance, GIVE_SIDEWAYS_M)
+    sigma = STEERING_S * RATE
+    share = gaussian_filter1d(maximum_filter1d(1.0 * sliding, 2 * round(2 * sigma) + 1), sigma)
+    return np.column_stack([tips[:, 0], across - share[:, None] * giving])
 
 
 def _through(points: Floats, grip: int) -> Stroke:

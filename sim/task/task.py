@@ -128,8 +128,7 @@ class Task:
     def _stroke(self, step: Step, name: str, place: Place) -> Stroke:
         origin = np.zeros(3) if step.target == name else place.spec.seat
         learnt = _learnt_path(self._library, step.action) - origin
-        turns = bool(place.spec.freed_when and place.spec.freed_when.turned_s)
-        return action_stroke(learnt, self._layout.objects[name], self._takes(step), turns)
+        return action_stroke(learnt, self._layout.objects[name], place, self._takes(step))
 
     def _put_down(self) -> None:
         name = str(self._rules.held)

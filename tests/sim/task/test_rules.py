@@ -68,16 +68,26 @@ def test_the_wheel_comes_off_only_with_every_nut_off(world, rules):
     assert (world.parent("tire"), rules.stock().at["tire"]) == (TOOL, None)
 
 
-def test_a_grasp_needs_contact(world, rules):
-    rack = LAYOUT.places["rack2"]
-    put_tool(world, rack, np.array([0, -0.11, 0.25]))
-    assert "cm from spare" in rules.grasp("spare", rack)
-    assert world.parent("spare") is None
+@pytest.mark.parametrize(
+    ("offset", "refusal"),
+    [((-0.003, 0, 0), None), ((-0.008, 0, 0), "0.8 cm"), ((0.02, 0.072, 0), "1.0 cm")],
+)
+def test_a_grasp_needs_contact(world, rules, offset, refusal):
+    take_nuts_off(world, rules, STUDS)
+    put_tool(world, HUB, TYRE + offset)
+    assert rules.grasp("tire", HUB) == (refusal and f"the hand closed {refusal} from tire")
+    assert (world.parent("tire") == TOOL) == (refusal is None)
 
 
 @pytest.mark.parametrize(
     ("shift", "turn", "hangs"),
-    [((0, 0.02, 0.01), 0.1, True), ((0, 0, 0.045), 0, False), ((0, 0, 0), 0.2, False)],
+    [
+        ((0, 0.008, 0), 0, True),
+        ((0, 0, 0), 0.08, True),
+        # Turned that far, a hole 7 cm from the middle moves by 5.6 mm: with the shift, too much.
+        ((0, 0, 0.008), 0.08, False),
+        ((0, 0, 0.012), 0, False),
+    ],
 )
 def test_the_wheel_hangs_only_where_its_holes_meet_the_studs(world, rules, shift, turn, hangs):
     take_nuts_off(world, rules, STUDS)

@@ -153,6 +153,14 @@ def test_hang_and_unhang_with_swapped_trajectories_fail(library, tmp_path):
     assert "hub" in result.state.unmet
 
 
+def test_a_wheel_pulled_off_at_a_slant_jams_on_its_studs(library, tmp_path):
+    def slanted(path):
+        return path + np.outer(path[:, 0].max() - path[:, 0], [0, 0, 1.5])
+
+    result = run(altered(library, "unhang", slanted), wheel_with_nuts([], tmp_path), EXCHANGE[:1])
+    assert "tire is not lined up with hub" in result.failure.reason
+
+
 def test_steps_that_leave_the_goal_unmet_fail(library, tmp_path):
     content = {
         "extends": "wheel",
