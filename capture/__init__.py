@@ -1,11 +1,12 @@
 """Recordings, and the files that they come from."""
 
+from .arrivals import Lines
 from .errors import InputError, PathLike, naming
 from .faults import MarkerFaults, corrupt
 from .files import read, write
 from .formats.table import TableStream
 from .narration import Utterance, is_annotation, narration_of, read_narration, write_narration
-from .recording import BASE_CHANNELS, Floats, Recording, fold, point_channels
+from .recording import BASE_CHANNELS, Floats, Recording, blocks, fold, point_channels
 from .records import Record, read_records
 from .spans import Span, read_labels, read_spans, write_spans
 from .writing import atomic_path, refuse_to_replace, write_rows
@@ -15,6 +16,7 @@ __all__ = [
     "BASE_CHANNELS",
     "Floats",
     "InputError",
+    "Lines",
     "MarkerFaults",
     "PathLike",
     "Record",
@@ -23,6 +25,7 @@ __all__ = [
     "TableStream",
     "Utterance",
     "atomic_path",
+    "blocks",
     "corrupt",
     "fold",
     "is_annotation",

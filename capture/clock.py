@@ -63,7 +63,7 @@ def rate_of(times: Floats) -> float:
 
 def rounding_of(times: Floats) -> float:
     """The last decimal place that these times use."""
-    places = (n for n in range(7) if np.allclose(times, times.round(n), rtol=0, atol=1e-9))
+    places = (n for n in range(7) if np.abs(times - times.round(n)).max() <= 1e-9)
     return 10.0 ** -next(places, 7)
 
 

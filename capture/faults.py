@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .errors import InputError
-from .recording import Floats, Recording, point_channels
+from .recording import Floats, Recording, blocks, point_channels
 
 OCCLUSION_S = 0.2
 SWAP_S = 0.2
@@ -36,18 +36,21 @@ class MarkerFaults:
 
 def corrupt(recording: Recording, faults: MarkerFaults, rng: np.random.Generator) -> Recording:
     """The recording with faults in its points. Other channels are left as they are."""
-    positions = recording.positions(recording.points).copy()
+    positions = recording.positions(recording.points)
     # A generator for each, so that the level of one fault does not redraw the others.
     swapping, hiding, shaking = (
         np.random.default_rng(seed) for seed in rng.integers(2**63, size=3)
     )
     _swap(positions, faults.mislabel, SWAP_S * recording.rate, swapping)
     _occlude(positions, faults.occlusion, OCCLUSION_S * recording.rate, hiding)
-    positions += shaking.normal(0.0, faults.noise_m, positions.shape)
-    column = {name: index for index, name in enumerate(recording.channels)}
-    columns = [column[name] for name in point_channels(recording.points)]
-    frames = recording.frames.copy()
-    frames[:, columns] = positions.reshape(len(frames), len(columns))
+    for part in blocks(len(positions)):
+        positions[part] += shaking.normal(0.0, faults.noise_m, positions[part].shape)
+    channels = point_channels(recording.points)
+    frames = flat = positions.reshape(len(positions), len(channels))
+    if channels != recording.channels:
+        column = {name: index for index, name in enumerate(recording.channels)}
+        frames = recording.frames.copy()
+        frames[:, [column[name] for name in channels]] = flat
     return replace(recording, frames=frames)
 
 

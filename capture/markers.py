@@ -47,10 +47,10 @@ def marker_recording(
     kinds: Sequence[str] | None = None,
     radians: float = 1.0,
 ) -> Recording:
-    """A recording of `table`, which has three columns for each name."""
+    """A recording of `table`, which has three columns for each name. Its frames are reused."""
     count = len(table.frames)
     triples = table.frames.reshape(count, len(names), 3)
-    lost = np.isnan(triples[..., 0] + triples[..., 1] + triples[..., 2])
+    lost = np.isnan(triples[..., 0]) | np.isnan(triples[..., 1]) | np.isnan(triples[..., 2])
     # Of two markers with one name, the first that was ever seen keeps it.
     order: list[int] = np.argsort(lost.all(axis=0), kind="stable").tolist()
     named = dict(zip(order, unique(names[i] or f"*{i + 1}" for i in order), strict=True))
@@ -58,7 +58,7 @@ def marker_recording(
     points, angles, others = (
         [i for i, kind in enumerate(kinds) if kind == wanted] for wanted in (POINT, ANGLE, OTHER)
     )
-    positions = triples.take(points, axis=1)
+    positions = triples.take(points, axis=1) if angles or others else np.ascontiguousarray(triples)
     positions *= metres
     positions[lost[:, points]] = np.nan
     blank_lost_markers(positions)

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from .errors import InputError, quoted
 from .limits import check_rate
@@ -24,6 +25,7 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(maxsize=1024)
 def unit_symbol(text: str) -> str:
     """The symbol of a unit that may be spelled out: "Meters" gives "m"."""
     word = text.strip(" ()[]").lower()

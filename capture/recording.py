@@ -1,6 +1,6 @@
 """The one type that holds motion: evenly spaced frames of named channels."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -13,6 +13,13 @@ Floats = NDArray[np.float64]
 
 BASE_CHANNELS = ("base_x", "base_y", "base_z", "base_roll", "base_pitch", "base_yaw")
 """A free base's pose. Its rotation is Rz(yaw) Ry(pitch) Rx(roll), as in URDF."""
+
+BLOCK_FRAMES = 2048
+
+
+def blocks(frames: int) -> Iterator[slice]:
+    """So many frames in consecutive parts. Working on one at a time bounds the working memory."""
+    return (slice(first, first + BLOCK_FRAMES) for first in range(0, frames, BLOCK_FRAMES))
 
 
 def point_channels(points: Iterable[str]) -> tuple[str, ...]:
@@ -98,12 +105,16 @@ class Recording:
             raise InputError(
                 f"{self.source}: no channel {', '.join(absent)}; it has {', '.join(self.channels)}"
             )
-        frames = self.frames[:, [column[name] for name in channels]]
+        frames = self.frames.take([column[name] for name in channels], axis=1)
         return replace(self, frames=frames, channels=tuple(channels))
 
     def positions(self, points: Sequence[str]) -> Floats:
         """These points' positions, (frames, points, 3)."""
         return self.select(point_channels(points)).frames.reshape(len(self.frames), len(points), 3)
+
+    def parts(self) -> Iterator["Recording"]:
+        """The frames in consecutive `blocks`. Their times and frame numbers are not moved on."""
+        return (replace(self, frames=self.frames[part]) for part in blocks(len(self.frames)))
 
     def between(self, start: float | None = None, end: float | None = None) -> "Recording":
         """The frames from `start` up to, but not including, `end` (seconds from `frames[0]`)."""

@@ -58,7 +58,6 @@ class ZeroFinder:
 
 def blank_lost_markers(positions: Floats) -> None:
     """Sets to NaN, in place, the zeros that a marker leaps to or from."""
-    if (positions[..., 0] == 0).any():
-        count = positions.shape[1]
-        lost = ZeroFinder(count).update(positions) | ZeroFinder(count).update(positions[::-1])[::-1]
-        positions[lost] = np.nan
+    for marker in np.flatnonzero((positions[..., 0] == 0).any(axis=0)):
+        track = positions[:, marker : marker + 1]
+        track[ZeroFinder(1).update(track) | ZeroFinder(1).update(track[::-1])[::-1]] = np.nan

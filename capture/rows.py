@@ -38,7 +38,10 @@ class Row(NamedTuple):
     @property
     def width(self) -> int:
         """The number of cells, up to the last that holds something."""
-        return max((i + 1 for i, cell in enumerate(self.cells) if cell.strip()), default=0)
+        width = len(self.cells)
+        while width and not self.cells[width - 1].strip():
+            width -= 1
+        return width
 
     def name(self, column: int) -> str:
         """A cell of text, without the apostrophe that kept it from being a formula."""

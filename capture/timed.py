@@ -1,10 +1,12 @@
 """Rows with a time or frame column to evenly spaced frames, from the past only."""
 
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
 
+from .arrivals import gathered
 from .clock import SAME_RATE, check_order, rate_of, rounding_of
 from .columns import ANGLE, FRAME, LENGTH, OTHER, TIME, Column, Converter, as_channels
 from .errors import InputError
@@ -66,23 +68,33 @@ class TimedRows:
         numbers = [opening[0].cell(i) for i, column in enumerate(columns) if column.kind == FRAME]
         self.first_frame = next((int(cell) for cell in numbers if cell.isdecimal()), 0)
 
-    def frames(self, rows_at_once: int) -> Iterator[Floats]:
-        while (block := to_block(islice(self._rows, rows_at_once), self._read)).lines:
+    def blocks(self, has_row: Callable[[], bool] = lambda: True) -> Iterator[Floats]:
+        """Blocks of frames. Each ends where `has_row` says that the next row has yet to come."""
+        for rows in gathered(self._rows, has_row):
+            yield from map(np.array, gathered(self._frames(rows), lambda: True))
+        yield from (frame[None] for frame in self._grid.finish())
+
+    def _frames(self, rows: Sequence[Row]) -> Iterator[Floats]:
+        try:
+            block = to_block(rows, self._read)
             values = self._converter.update(block.values.take(self._data, axis=1), block.lines)
-            times = (self._ticks(block) * self._seconds_per_tick).tolist()
-            self._count += len(times)
-            for time, row, line in zip(times, values, block.lines, strict=True):
-                yield from self._grid.update(time, row, line)
-        yield from self._grid.finish()
+        except InputError:
+            if len(rows) == 1:
+                raise
+            # A stream must not lose the good rows before the bad one.
+            yield from chain.from_iterable(self._frames([row]) for row in rows)
+            return
+        times = (self._ticks(block) * self._seconds_per_tick).tolist()
+        self._count += len(times)
+        for time, row, line in zip(times, values, block.lines, strict=True):
+            yield from self._grid.update(time, row, line)
 
     def recording(self) -> Recording:
-        width, blocks, count = len(self.channels), [], 0
-        frames = self.frames(rows_at_once=1024)
-        while block := list(islice(frames, 1024)):
-            count += len(block)
-            check_size(count, width)
-            blocks.append(np.array(block))
-        values = np.concatenate(blocks)
+        width, samples = len(self.channels), array("d")
+        for block in self.blocks():
+            check_size(len(samples) // width + len(block), width)
+            samples.frombytes(block.tobytes())
+        values = np.frombuffer(samples).reshape(-1, width)
         self._converter.blank_leading_zeros(values)
         return Recording(
             values, self.rate, self.channels, first_frame=self.first_frame, notes=self.notes

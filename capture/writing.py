@@ -9,10 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import TextIO
 
 import numpy as np
+from pydantic_core import to_json
 
 from .errors import InputError, PathLike, naming
-from .recording import Floats
+from .recording import Floats, blocks
 from .rows import FORMULA
+
+DIGITS = 10
 
 
 @contextmanager
@@ -56,7 +59,21 @@ def row_writer(file: TextIO, delimiter: str = ",") -> Callable[[Iterable[object]
 
 
 def number_lines(columns: Sequence[Floats], delimiter: str) -> Iterator[str]:
-    """The lines of a table of numbers. Each column is (rows,) or (rows, n); NaN is left blank."""
-    table = np.column_stack(columns)
-    template = delimiter.join(["%.10g"] * table.shape[1]) + "\n"
-    return ((template % tuple(row.tolist())).replace("nan", "") for row in table)
+    """A table of numbers, many lines at a time. Each column is (rows,) or (rows, n).
+
+    A missing value is left blank. JSON's encoder is several times quicker than `%g`.
+    """
+    for part in blocks(len(columns[0])):
+        table = _rounded(np.column_stack([column[part] for column in columns]))
+        text = to_json(table.tolist(), inf_nan_mode="null").decode()[2:-1].replace("null", "")
+        text = text.replace(".0,", ",").replace(",", delimiter)  # frame numbers must be whole
+        yield text.replace(f"]{delimiter}[", "\n")[:-1] + "\n"
+
+
+def _rounded(values: Floats) -> Floats:
+    """To DIGITS significant digits, so that the shortest exact spelling has no more."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        places = DIGITS - 1 - np.floor(np.log10(np.abs(values)))
+    # No higher power of ten is exact.
+    scale = 10.0 ** np.clip(places, 0, 22)
+    return np.round(values * scale) / scale

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..capture import Floats, InputError, Span, fold
+from ..capture import Floats, InputError, Span, blocks, fold
 from .base import base_last, clustered_width, from_start
 from .generation import stretched
 from .library import Library, check_name
@@ -19,8 +19,6 @@ from .resampling import Resampler, resampled
 from .sway import SwayGate
 from .tree import NOBODY
 
-BLOCK_FRAMES = 2048
-"""Longer input is taken in blocks of this size, which bounds the working memory."""
 KEPT_S = 30.0
 """How far back a segment may start, from the moment when it becomes final."""
 LONGEST_PAUSE_S = 5.0
@@ -85,9 +83,8 @@ class Learner:
         """Take one frame, or a (frames, channels) block. Returns the segments that became final."""
         block = self._checked(frames)
         segments: list[Segment] = []
-        for first in range(0, len(block), BLOCK_FRAMES):
-            part = block[first : first + BLOCK_FRAMES, self._columns]
-            segments += self._advance(self._resampler.update(part))
+        for part in blocks(len(block)):
+            segments += self._advance(self._resampler.update(block[part, self._columns]))
         return segments
 
     def finish(self) -> list[Segment]:

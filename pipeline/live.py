@@ -1,9 +1,9 @@
 """The `watch` command: learning from a table as it arrives."""
 
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ..capture import (
     Floats,
     InputError,
+    Lines,
     PathLike,
     Recording,
     TableStream,
@@ -33,7 +34,7 @@ class Live:
 
 
 def watch(
-    lines: Iterable[str],
+    lines: Lines,
     on_segment: Callable[[Segment], object] = lambda segment: None,
     *,
     on_note: Callable[[str], object] = lambda note: None,
@@ -52,6 +53,9 @@ def watch(
 ) -> Live:
     """Learns from the lines of a table, and hands over each segment as soon as it is final.
 
+    Rows that are already waiting in a list, a file or a binary stream such as `sys.stdin.buffer`
+    are taken together, which is quicker and gives the same.
+
     The library is saved every minute and however the stream ends: Ctrl-C ends it like its last
     line, and a bad line raises after saving.
     """
@@ -67,10 +71,10 @@ def watch(
 
     with Interrupts() as interrupts, Saver(learnt, target, interrupts) as saver:
         with suppress(KeyboardInterrupt):
-            last = None if end is None else _frames_before(end, stream.rate)
-            for frame in islice(stream, feed.skipped, last):
+            last = sys.maxsize if end is None else _frames_before(end, stream.rate)
+            for frames in _between(stream, feed.skipped, last):
                 with interrupts.held():
-                    for segment in feed.update(frame):
+                    for segment in feed.update(frames):
                         on_segment(segment)
                 saver.save_if_due()
         with suppress(KeyboardInterrupt), interrupts.held():
@@ -98,6 +102,16 @@ def _frames_before(seconds: float, rate: float) -> int:
     return int(np.ceil((seconds - 1e-9) * rate))
 
 
+def _between(blocks: Iterable[Floats], first: int, stop: int) -> Iterator[Floats]:
+    """The blocks, cut to the stream's frames from `first` up to `stop`."""
+    count = 0
+    for block in blocks:
+        yield block[max(first - count, 0) : stop - count]
+        count += len(block)
+        if count >= stop:
+            return
+
+
 class _Feed:
     """Takes the table's frames to the learner, through the retargeter for a whole body."""
 
@@ -116,7 +130,7 @@ class _Feed:
         self.way = way_of(header, own, choice)
         self.skipped = _frames_before(start or 0, stream.rate)
         self._columns = header.select(own or stream.channels).frames[0].astype(int)
-        self._rate, self._frames, self._frozen = stream.rate, 0, frozen
+        self._rate, self._frozen = stream.rate, frozen
         self._fingerprint = Fingerprint(stream.channels)
         with naming(stream.source):
             self._body = None if own else Retargeter(stream.channels, stream.rate, choice.mapping)
@@ -128,10 +142,9 @@ class _Feed:
                 frozen=frozen,
             )
 
-    def update(self, frame: Floats) -> list[Segment]:
-        self._frames += 1
-        self._fingerprint.update(frame)
-        block = self._body.update(frame) if self._body else frame[self._columns]
+    def update(self, frames: Floats) -> list[Segment]:
+        self._fingerprint.update(frames)
+        block = self._body.update(frames) if self._body else frames[:, self._columns]
         return self._as_emitted(self._learner.update(block))
 
     def finish(self) -> list[Segment]:
@@ -145,7 +158,8 @@ class _Feed:
 
     def _as_emitted(self, segments: list[Segment]) -> list[Segment]:
         """The retargeter holds the opening frames back, so the learner's clock may be behind."""
-        return [self._in_stream_time(each, (self._frames - 1) / self._rate) for each in segments]
+        earliest = (self._body.opening_frames - 1) / self._rate if self._body else 0.0
+        return [self._in_stream_time(each, max(each.at, earliest)) for each in segments]
 
     def _in_stream_time(self, segment: Segment, at: float) -> Segment:
         start, end, at = (t + self.skipped / self._rate for t in (segment.start, segment.end, at))

@@ -27,10 +27,10 @@ from ..robots import Person, virtual_markers
 from ..scenes import Scene
 from ..sim.synth import exercise, wheel
 from .defaults import MISLABEL, NOISE_MM, OCCLUSION
-from .executor import check_seed
 from .paths import output_folder
 from .preparing import Reading
 from .progress import track
+from .ranges import check_range
 from .scoring import truth_of
 
 KINDS = ("exercise", "wheel")
@@ -103,7 +103,7 @@ def replay(
     """A capture acted out in a scene and recorded again, with its narration if it has one."""
     from ..sim.synth.replay import replay as act_out_again
 
-    check_seed(seed)
+    check_range("--seed", seed, 0)
     if video and out is None:
         raise InputError("a video needs a folder to go to: give --out")
     faults = MarkerFaults(noise / 1000, occlusion, mislabel)
@@ -127,11 +127,10 @@ def _check(
 ) -> None:
     if kind not in KINDS:
         raise InputError(f"cannot synthesize {kind!r}: the kinds are {', '.join(KINDS)}")
-    check_seed(seed)
+    check_range("--seed", seed, 0)
+    check_range("--people", people, 1, MOST_PEOPLE)
     if seconds is not None and not SECONDS[0] <= seconds <= SECONDS[1]:
         raise InputError(f"--seconds is {seconds:g}: give {SECONDS[0]:g} to {SECONDS[1]:g}")
-    if not 1 <= people <= MOST_PEOPLE:
-        raise InputError(f"--people is {people}: it must be from 1 to {MOST_PEOPLE}")
     if scene is not None and kind == "exercise":
         raise InputError("--scene applies to synth wheel only")
 

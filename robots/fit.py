@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..capture import Floats, InputError, Recording
+from ..capture import Floats, Recording, blocks, naming
 from .fitting.body_map import BodyMap
+from .fitting.layout import SITES
 from .fitting.targets import LIMBS
 from .kinematics import forward_kinematics
 from .model import COORDINATES, SIDES
-from .retargeting import BLOCK_FRAMES, Retargeter
+from .retargeting import Retargeter
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +31,7 @@ class Fit:
     def limb_errors_deg(self) -> Floats:
         """(frames, 2, 4): how far thigh, shank, upper arm and forearm point from the person's."""
         errors = np.empty((len(self.centres), len(SIDES), len(LIMBS)))
-        for first in range(0, len(errors), BLOCK_FRAMES):
-            part = slice(first, first + BLOCK_FRAMES)
+        for part in blocks(len(errors)):
             links = forward_kinematics(self.coordinates.frames[part])
             for side, name in enumerate(SIDES):
                 for limb, (link, (start, end)) in enumerate(LIMBS.items()):
@@ -49,17 +49,17 @@ class Fit:
 
 def fit_recording(recording: Recording, mapping: BodyMap | None = None) -> Fit:
     """`retarget`, with what was found out on the way."""
-    try:
+    count, done = len(recording.frames), 0
+    frames, centres = np.empty((count, len(COORDINATES))), np.empty((count, 2, len(SITES), 3))
+    with naming(recording.source):
         retargeter = Retargeter(recording.channels, recording.rate, mapping, recording.parents)
-        early, centres = retargeter.update(recording.frames), retargeter.centres
-        frames = np.concatenate([early, retargeter.finish()])
-    except InputError as error:
-        raise InputError(f"{recording.source}: {error}") from None
+        for poses, found in retargeter.fit_whole(recording.frames):
+            frames[done : done + len(poses)], centres[done : done + len(found)] = poses, found
+            done += len(poses)
     coordinates = replace(recording, frames=frames, channels=COORDINATES, parents={}, up="z")
-    centres = np.concatenate([centres, retargeter.centres])
     if body := retargeter.body:
         return Fit(coordinates, centres, body.points, body.scale, body.up)
-    return Fit(coordinates, centres, (), 1.0, "+z")
+    return Fit(coordinates, centres[:0], (), 1.0, "+z")
 
 
 def retarget(recording: Recording, mapping: BodyMap | None = None) -> Recording:

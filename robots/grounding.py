@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from ..capture import BASE_CHANNELS, Floats
+from ..capture import BASE_CHANNELS, Floats, blocks
 from .kinematics import forward_kinematics
 from .model import COORDINATES, HUMANOID, JOINTS, SIDES, Robot
 
@@ -39,13 +39,17 @@ class Grounder:
     def update(self, joints: Floats) -> Floats:
         """(frames, 26) from (frames, 20). Where a leg's joint is missing, so is the base."""
         poses = np.hstack([np.full((len(joints), len(BASE_CHANNELS)), np.nan), joints])
-        known = np.isfinite(joints[:, _LEG_JOINTS]).all(axis=1)
+        for part in blocks(len(poses)):
+            self._fill_base(poses[part])
+        return poses
+
+    def _fill_base(self, poses: Floats) -> None:
+        known = np.isfinite(poses[:, 6:][:, _LEG_JOINTS]).all(axis=1)
         if known.any():
             run = np.vstack([self._last, np.nan_to_num(poses[known])])
             run[:, :6] = self._base(run[:, 6:], start=run[0, :2])
             poses[known, :6] = run[len(self._last) :, :6]
             self._last = run[-1:]
-        return poses
 
     def _base(self, joints: Floats, start: Floats) -> Floats:
         base = np.zeros((len(joints), len(BASE_CHANNELS)))

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..capture import Floats, Recording
+from ..capture import Floats, Recording, blocks
 from .grounding import stance_shares
 from .kinematics import forward_kinematics
 from .model import COORDINATES, HUMANOID, LINKS, Robot, link_index, read_table
@@ -72,10 +72,18 @@ def virtual_markers(coordinates: Recording, person: Person, *, own_base: bool = 
     The base is moved so that the person's feet are where the humanoid's would be. With
     `own_base` it is left alone: for coordinates that were solved on `person.robot`.
     """
-    poses = coordinates.select(COORDINATES).frames.copy()
-    if not own_base:
-        wanted = forward_kinematics(poses).sole_corners()
-        found = forward_kinematics(poses, person.robot).sole_corners()
-        shares = stance_shares(wanted[..., 2].min(axis=2))
-        poses[:, :3] += np.einsum("fs,fsi->fi", shares, (wanted - found).mean(axis=2))
-    return Recording.from_points(person.markers(poses), coordinates.rate, tuple(_marker_set()))
+    poses, robot = coordinates.select(COORDINATES).frames, person.robot
+    markers = np.empty((len(poses), len(_marker_set()), 3))
+    for part in blocks(len(poses)):
+        if not own_base:
+            poses[part, :3] += _stance_shift(poses[part], robot)
+        markers[part] = person.markers(poses[part])
+    return Recording.from_points(markers, coordinates.rate, tuple(_marker_set()))
+
+
+def _stance_shift(poses: Floats, robot: Robot) -> Floats:
+    """(frames, 3): from the stance foot of `robot` to the humanoid's."""
+    wanted = forward_kinematics(poses).sole_corners()
+    found = forward_kinematics(poses, robot).sole_corners()
+    shares = stance_shares(wanted[..., 2].min(axis=2))
+    return np.einsum("fs,fsi->fi", shares, (wanted - found).mean(axis=2))

@@ -1,12 +1,12 @@
 """A person's motion as the humanoid's 26 coordinates, from a file or frame by frame."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..capture import BASE_CHANNELS, Floats, InputError, Recording
+from ..capture import BASE_CHANNELS, Floats, InputError, Recording, blocks
 from .fitting import opensim
 from .fitting.body import BodyFit
 from .fitting.body_map import BodyMap, read_map
@@ -17,9 +17,11 @@ from .grounding import Grounder
 from .model import COORDINATES, JOINTS, SIDES
 
 Parents = Mapping[str, str] | None
+Fitted = tuple[Floats, Floats]
+"""Coordinates (frames, 26), and the person's joint centres (frames, 2, SITES, 3) if it has any."""
 
-BLOCK_FRAMES = 2048
-"""Longer input is fitted in parts, which bounds the working memory."""
+_NO_POSES = np.empty((0, len(COORDINATES)))
+_NO_CENTRES = np.empty((0, len(SIDES), len(SITES), 3))
 
 
 def _columns(channels: Sequence[str], names: Sequence[str]) -> list[int]:
@@ -97,38 +99,46 @@ class Retargeter:
         self._opening = Opening(blank, given)
         self.body: BodyFit | None = None
         """The calibration, once there is one. A table of the humanoid's joints has none."""
-        self.centres = np.empty((0, len(SIDES), len(SITES), 3))
-        """The person's joint centres in the frames last returned, (frames, 2, SITES, 3)."""
+
+    @property
+    def opening_frames(self) -> int:
+        """How many frames came before any was answered; until then, how many are held."""
+        return self._opening.frames
 
     def update(self, frames: ArrayLike) -> Floats:
         """Takes one frame (channels,) or a block (frames, channels); returns (k, 26)."""
-        block = np.array(frames, dtype=np.float64, ndmin=2, copy=None)
-        if block.ndim != 2 or block.shape[1] != self._width:
-            raise InputError(f"frames have shape {block.shape}, not (frames, {self._width})")
-        if self._joints and self._base:
-            return block[:, self._base + self._joints]
-        if self._joints:
-            return self._grounder.update(block[:, self._joints])
-        if self._opensim and len(block):
-            block = self._opensim.positions(block)
-        if self.body is None and len(block):
-            self.body = self._opening.add(block)
-            block = self._opening.release() if self.body else block[:0]
-        return self._fit(block)
+        return _poses(self._take(frames))
 
     def finish(self) -> Floats:
         """The frames still held back, (k, 26): those of a clip shorter than the opening stretch."""
-        if self.body is None:
-            self.body = self._opening.close()
-        return self._fit(self._opening.release())
+        return _poses(self._release())
 
-    def _fit(self, frames: Floats) -> Floats:
-        if self.body is None or len(frames) == 0:
-            self.centres = self.centres[:0]
-            return np.empty((0, len(COORDINATES)))
-        starts = range(0, len(frames), BLOCK_FRAMES)
-        parts = [self.body.fit(frames[start : start + BLOCK_FRAMES]) for start in starts]
-        poses, self.centres = (
-            map(np.concatenate, zip(*parts, strict=True)) if parts[1:] else parts[0]
-        )
-        return poses
+    def fit_whole(self, frames: ArrayLike) -> Iterator[Fitted]:
+        """`update` and `finish`, a block at a time and with the joint centres."""
+        yield from self._take(frames)
+        yield from self._release()
+
+    def _take(self, frames: ArrayLike) -> Iterator[Fitted]:
+        given = np.array(frames, dtype=np.float64, ndmin=2, copy=None)
+        if given.ndim != 2 or given.shape[1] != self._width:
+            raise InputError(f"frames have shape {given.shape}, not (frames, {self._width})")
+        for part in blocks(len(given)):
+            block = self._opensim.positions(given[part]) if self._opensim else given[part]
+            if self._joints and self._base:
+                yield block[:, self._base + self._joints], _NO_CENTRES
+            elif self._joints:
+                yield self._grounder.update(block[:, self._joints]), _NO_CENTRES
+            elif self.body:
+                yield self.body.fit(block)
+            elif self._opening.add(block):
+                yield from self._release()
+
+    def _release(self) -> Iterator[Fitted]:
+        self.body = self.body or self._opening.close()
+        if self.body:
+            held = self._opening.release()
+            yield from (self.body.fit(held[part]) for part in blocks(len(held)))
+
+
+def _poses(fitted: Iterable[Fitted]) -> Floats:
+    return np.concatenate([_NO_POSES, *(poses for poses, _ in fitted)])

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..limits import check_size
 from ..markers import ANGLE, OTHER, kind_by_name, marker_recording
 from ..options import Options
-from ..recording import Floats, Recording
+from ..recording import Floats, Recording, blocks
 from .c3d_parameters import BLOCK, DEC, INTEL, MAX_WORD, MIPS, Parameters, Processor, decode
 
 CHANNELS_GROUP = "KINEME:CHANNELS"
@@ -50,7 +50,7 @@ def read(path: Path, options: Options) -> Recording:
         first, count = _frame_range(header, file, path.stat().st_size - header.data_start)
         check_size(count, 3 * header.points)
         file.seek(header.data_start)
-        triples, analog = _samples(header, file.read(count * header.frame_bytes))
+        triples, analog = _samples(header, file, count)
     parameters = header.parameters
     channels = parameters.texts(CHANNELS_GROUP)[: header.analog_values]
     names = (parameters.texts("POINT:LABELS") + [""] * header.points)[: header.points]
@@ -136,20 +136,22 @@ def _count_before_padding(header: Header, file: BinaryIO, least: int, present: i
     return min(certain - (-rest // header.frame_bytes), present)
 
 
-def _samples(header: Header, data: bytes) -> tuple[Floats, Floats]:
-    """The points, (frames, 3 × points), and the analog values, (frames, values)."""
-    is_real = header.scale < 0
-    values = header.processor.reals(data) if is_real else header.processor.integers(data)
-    values = values.reshape(-1, header.frame_values)
-    words = values[:, : 4 * header.points].reshape(len(values), header.points, 4)
-    points = words[..., :3].astype(np.float64)
-    if not is_real:
+def _samples(header: Header, file: BinaryIO, count: int) -> tuple[Floats, Floats]:
+    """The points, (frames, 3 × points), and the analog values that hold motion, (frames, n)."""
+    numbers = header.processor.reals if header.scale < 0 else header.processor.integers
+    channels = min(len(header.parameters.texts(CHANNELS_GROUP)), header.analog_values)
+    points, analog = np.empty((count, header.points, 3)), np.empty((count, channels))
+    for part in blocks(count):
+        own = points[part]
+        values = numbers(file.read(len(own) * header.frame_bytes)).reshape(len(own), -1)
+        words = values[:, : 4 * header.points].reshape(len(own), header.points, 4)
+        own[:], analog[part] = words[..., :3], values[:, 4 * header.points :][:, :channels]
+        # The fourth word is the residual, which is negative where the point was not seen.
+        own[words[..., 3] < 0] = np.nan
+        own[np.isinf(own)] = np.nan
+    if header.scale > 0:
         points *= header.scale
-    # The fourth word is the residual, which is negative where the point was not seen.
-    points[words[..., 3] < 0] = np.nan
-    points[np.isinf(points)] = np.nan
-    analog = values[:, 4 * header.points :][:, : len(header.parameters.texts(CHANNELS_GROUP))]
-    return points.reshape(len(values), 3 * header.points), analog.astype(np.float64)
+    return points.reshape(count, 3 * header.points), analog
 
 
 def _kinds(names: list[str], parameters: Parameters) -> list[str]:

@@ -22,16 +22,20 @@ def write(recording: Recording, path: Path) -> None:
     header = struct.pack(
         "<BB5HfHHf", 2, KEY, *counts, 0, -1.0, data_block, bool(angles), recording.rate
     )
-    words = np.zeros((count, len(points), 4), "<f4")
-    words[..., :3] = 1000 * recording.positions(points)
-    words[np.isnan(words).any(axis=2)] = (0, 0, 0, -1)
-    analog = recording.select(angles).frames.astype("<f4")
-    data = np.hstack([words.reshape(count, 4 * len(points)), analog]).tobytes()
     with path.open("wb") as file:
         file.write(header.ljust(BLOCK, b"\0"))
         file.write(encode(_groups(recording, first, last, data_block)))
-        file.write(data)
-        file.write(bytes(-len(data) % BLOCK))
+        file.writelines(map(_samples, recording.parts()))
+        file.write(bytes(-file.tell() % BLOCK))
+
+
+def _samples(recording: Recording) -> bytes:
+    count, points = len(recording.frames), recording.points
+    words = np.zeros((count, len(points), 4), "<f4")
+    words[..., :3] = 1000 * recording.positions(points)
+    words[np.isnan(words[..., 0] + words[..., 1] + words[..., 2])] = (0, 0, 0, -1)
+    analog = recording.select(recording.angles).frames.astype("<f4")
+    return np.hstack([words.reshape(count, 4 * len(points)), analog]).tobytes()
 
 
 def _groups(

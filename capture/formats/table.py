@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrivals import Arrivals, Lines
 from ..columns import ANGLE, FRAME, LENGTH, TIME, Column, parse_heading, parse_headings, with_unit
 from ..errors import InputError, naming
 from ..options import Options, unit_symbol
@@ -16,29 +17,31 @@ from ..writing import number_lines, row_writer
 
 
 class TableStream:
-    """A table that is still arriving. Iterating gives the frames that `read` gives for the file.
+    """A table that is still arriving. Iterating gives blocks of the frames that `read` would give.
 
-    Making one waits for the header and the first second of rows, from which the rate is measured.
+    A block, (frames, channels), holds the rows that were waiting, and never waits for more. Making
+    a stream waits for the header and the first second of rows, from which the rate is measured.
     """
 
     def __init__(
         self,
-        lines: Iterable[str],
+        lines: Lines,
         rate: float | None = None,
         units: str | None = None,
         subject: str | None = None,
         source: str = "standard input",
     ) -> None:
         self.source = source
+        self._arrivals = Arrivals(lines)
         with naming(source):
-            self._table = _open(lines, Options.parse(rate, units), subject)
+            self._table = _open(self._arrivals, Options.parse(rate, units), subject)
         self.channels = self._table.channels
         self.rate = self._table.rate
         self.notes = self._table.notes
 
     def __iter__(self) -> Iterator[Floats]:
         with naming(self.source):
-            yield from self._table.frames(rows_at_once=1)
+            yield from self._table.blocks(self._arrivals.has_row)
 
 
 def read(lines: Iterable[str], options: Options) -> Recording:
@@ -47,7 +50,8 @@ def read(lines: Iterable[str], options: Options) -> Recording:
 
 def write(recording: Recording, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        sizes = np.fmax.reduce(np.abs(recording.frames), axis=0, initial=0.0)
+        highest = np.fmax.reduce(recording.frames, axis=0, initial=0.0)
+        sizes = np.maximum(highest, -np.fmin.reduce(recording.frames, axis=0, initial=0.0))
         columns = parse_headings(recording.channels)
         row_writer(file)(["time", *map(_heading, recording.channels, columns, sizes)])
         file.writelines(number_lines([recording.times, recording.frames], ","))

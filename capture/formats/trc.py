@@ -51,7 +51,8 @@ def write(recording: Recording, path: Path) -> None:
         "OrigDataStartFrame": first,
         "OrigNumFrames": count,
     }
-    millimetres = 1000 * recording.positions(points).reshape(count, 3 * len(points))
+    millimetres = recording.positions(points).reshape(count, 3 * len(points))
+    millimetres *= 1000
     numbers = first + np.arange(count, dtype=np.float64)
     with path.open("w", encoding="utf-8", newline="") as file:
         write_row = row_writer(file, "\t")

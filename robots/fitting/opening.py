@@ -27,14 +27,15 @@ class Opening:
         column = {name: index for index, name in enumerate(blank.channels)}
         self._columns = np.array([column[name] for name in point_channels(blank.points)], dtype=int)
         self._blocks: list[Floats] = []
-        self._count = 0
+        self.frames = 0
+        """The length of the opening stretch so far."""
         self._waited = 0
         self._whole_at: int | None = None
         self._seen = np.zeros(len(blank.points), dtype=bool)
         self._wanted = self._helpful(~self._seen)
 
-    def add(self, block: Floats) -> BodyFit | None:
-        """Holds a block (frames, channels). Returns the fit if that completes the stretch."""
+    def add(self, block: Floats) -> bool:
+        """Holds a block (frames, channels). Returns whether that completes the stretch."""
         self._blocks.append(block.copy())
         for first in range(0, len(block), _LOOK_FRAMES):
             visible = self._visible(block[first : first + _LOOK_FRAMES])
@@ -45,17 +46,17 @@ class Opening:
             for so_far, facts in zip(seen[1:], np.c_[news, shown, hidden].tolist(), strict=True):
                 self._seen = so_far
                 if self._is_last(*facts):
-                    return self.close()
-        return None
+                    return True
+        return False
 
     def _is_last(self, news: bool, shows: bool, hidden: bool) -> bool:
         """Counts a frame, which may bring new points, show the body, and still hide a landmark."""
         if self._whole_at is None and news and not self._naming(self._seen).missing:
-            self._whole_at = self._count
-        self._count += 1
+            self._whole_at = self.frames
+        self.frames += 1
         self._waited += shows
         if self._whole_at is not None:
-            seconds = (self._count - self._whole_at) / self._blank.rate
+            seconds = (self.frames - self._whole_at) / self._blank.rate
             return seconds >= OPENING_S + STRAGGLERS_S * hidden
         if self._waited > LONGEST_WAIT_S * self._blank.rate:
             raise self._unseen(f"in the first {LONGEST_WAIT_S:g} s")
@@ -78,7 +79,7 @@ class Opening:
             return None
         if self._whole_at is None:
             raise self._unseen("in any frame")
-        frames = np.concatenate([block[: self._count] for block in self._blocks])[: self._count]
+        frames = np.concatenate([block[: self.frames] for block in self._blocks])[: self.frames]
         rows, points = np.nonzero(~self._visible(frames))
         frames[rows[:, None], self._columns.reshape(-1, 3)[points]] = np.nan
         opening = Recording(frames, self._blank.rate, self._blank.channels)

@@ -1,3 +1,4 @@
+import io
 import signal
 
 import pytest
@@ -54,14 +55,50 @@ def test_an_interrupt_saves_the_library(lever, tmp_path, number):
         if segment.start > 22:
             signal.raise_signal(number)
 
-    live = watch(lines_of(lever()), interrupt, save=tmp_path / "library.npz")
+    live = watch(iter(lines_of(lever())), interrupt, save=tmp_path / "library.npz")
     assert len(live.segments) == seen(tmp_path / "library.npz") == 12
 
 
-def test_a_bad_line_loses_nothing(lever, tmp_path):
+@pytest.mark.parametrize("bad", ["0.5,0,0", "33,x,0", "33,900,0", "33,0,0,0,0"])
+def test_a_bad_line_loses_nothing(lever, tmp_path, bad):
     with pytest.raises(InputError, match="line 1652"):
-        watch([*lines_of(lever()), "0.5,0,0\n"], save=tmp_path / "library.npz")
+        watch([*lines_of(lever()), f"{bad}\n"], save=tmp_path / "library.npz")
     assert seen(tmp_path / "library.npz") == 16
+
+
+class Pipe(io.BufferedIOBase):
+    """Gives a few bytes a read, as a writer that flushes in the middle of lines does."""
+
+    def __init__(self, data, size):
+        self.data, self.size, self.given = data, size, 0
+
+    def read1(self, size=-1):
+        self.given += self.size
+        return self.data[self.given - self.size : self.given]
+
+
+def test_waiting_rows_give_what_single_rows_give(takes, tmp_path):
+    table = convert(takes[0], tmp_path / "markers.csv", start=0.9, end=30).path
+    data = b"\xef\xbb\xbf" + table.read_bytes().replace(b"\n", b"\r\n").rstrip()
+    emitted = [[], [], []]
+    sources = iter(lines_of(table)), lines_of(table), Pipe(data, 65536)
+    runs = [watch(source, own.append) for source, own in zip(sources, emitted, strict=True)]
+    assert len(emitted[0]) > 5
+    assert emitted[0] == emitted[1] == emitted[2]
+    assert runs[0].library.seen == runs[1].library.seen == runs[2].library.seen
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\n\n# 1\n"])
+def test_no_row_waits_for_a_later_read_of_a_pipe(lever, ending):
+    pipe, late = Pipe(lever().read_bytes().replace(b"\n", ending), 333), []
+
+    def note_lateness(segment):
+        earlier = pipe.data[: pipe.given - pipe.size].split(b"\n")[:-1]
+        newest = next(line for line in reversed(earlier) if b"," in line)
+        late.append(float(newest.split(b",")[0]) >= segment.at - 1e-6)
+
+    watch(pipe, note_lateness)
+    assert late == [False] * 16
 
 
 def test_a_long_run_saves_at_intervals(lever, tmp_path, monkeypatch):
@@ -70,7 +107,7 @@ def test_a_long_run_saves_at_intervals(lever, tmp_path, monkeypatch):
     monkeypatch.setattr(saving.time, "monotonic", lambda: next(clock) / 1000)
     saved = []
     path = tmp_path / "library.npz"
-    watch(lines_of(lever()), lambda segment: saved.append(seen(path)), save=path)
+    watch(iter(lines_of(lever())), lambda segment: saved.append(seen(path)), save=path)
     assert saved[-1] == 15
 
 

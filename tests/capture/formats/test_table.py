@@ -191,14 +191,14 @@ def test_a_stream_gives_the_frames_of_the_file(saved):
     text = table(times, values)
     stream, recording = TableStream(text.splitlines()), read(saved("take.csv", text))
     assert (stream.channels, stream.rate) == (recording.channels, recording.rate)
-    assert_array_equal(list(stream), recording.frames)
+    assert_array_equal(np.vstack(list(stream)), recording.frames)
 
 
 def test_a_stream_does_not_read_ahead_after_its_first_second():
     lines = iter(table().splitlines())
-    frames = iter(TableStream(lines))
-    for _ in range(70):
-        next(frames)
+    blocks, count = iter(TableStream(lines)), 0
+    while count < 70:
+        count += len(next(blocks))
     assert len(list(lines)) == len(TIMES) - 70
 
 
@@ -268,7 +268,7 @@ def test_zeros_before_a_marker_first_shows_are_missing(saved, unseen):
     values[:unseen, 1:] = np.nan
     assert_array_equal(read(saved("take.csv", text)).frames, values)
     if unseen < 60:
-        assert_array_equal(list(TableStream(text.splitlines())), values)
+        assert_array_equal(np.vstack(list(TableStream(text.splitlines()))), values)
 
 
 def test_degrees_in_the_first_second_stop_a_stream_before_its_first_frame():
