@@ -1,4 +1,3 @@
-from .checking import Table as Table
 from .checking import check as check
 from .exporting import export as export
 from .files import InputError as InputError
@@ -17,8 +16,10 @@ from .metrics import score_activities as score_activities
 from .metrics import score_narrated as score_narrated
 from .metrics import score_primitives as score_primitives
 from .metrics import score_repetitions as score_repetitions
+from .reading import ReadOptions as ReadOptions
 from .retargeting import retarget as retarget
 from .running import run as run
+from .runs import Table as Table
 from .scoring import score as score
 from .showcase import demo as demo
 from .synthesis import replay as replay

@@ -1,11 +1,14 @@
 """The `info` and `convert` commands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
-from ..capture import InputError, PathLike, Recording, read, refuse_to_replace, write
+from ..capture import InputError, PathLike, Recording, naming, refuse_to_replace, write
+from .paths import protect_inputs
+from .reading import Reading, ReadOptions
 
 
 @dataclass(frozen=True)
@@ -49,37 +52,36 @@ class Converted:
     """What reading assumed, and what the new format could not hold."""
 
 
-def info(
-    file: PathLike,
-    *,
-    rate: float | None = None,
-    units: str | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
-) -> Info:
-    return Info.of(read(file, rate=rate, units=units, subject=subject, start=start, end=end))
+def info(file: PathLike, **options: Unpack[ReadOptions]) -> Info:
+    """What a file holds. A `mapping` is checked against it."""
+    return Info.of(_read(file, Reading(**options)))
 
 
 def convert(
-    file: PathLike,
-    out: PathLike,
-    *,
-    force: bool = False,
-    rate: float | None = None,
-    units: str | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
+    file: PathLike, out: PathLike, *, force: bool = False, **options: Unpack[ReadOptions]
 ) -> Converted:
     """Writes the recording as .csv, .c3d or .trc. A skeleton becomes its joints' positions."""
     target = Path(out)
-    if not force and target.exists() and Path(file).exists() and target.samefile(file):
-        raise InputError(f"{out}: it is the input; give another name, or --force to replace it")
+    if not Path(file).exists():  # first, or swapped names would be answered with "give --force"
+        raise InputError(f"{file}: no such file; the recording comes first, then the file to write")
+    if not force:
+        protect_inputs([target], [file])
     refuse_to_replace(target, force)
-    recording = read(file, rate=rate, units=units, subject=subject, start=start, end=end)
+    recording = _read(file, Reading(**options))
     write(recording, target)
     lost = len(recording.angles) if target.suffix.lower() == ".trc" else 0
     notes = [f"TRC holds only points: left out {lost} other channels"] if lost else []
     channels = len(recording.channels) - lost
     return Converted(target, len(recording.frames), channels, [*recording.notes, *notes])
+
+
+def _read(file: PathLike, reading: Reading) -> Recording:
+    recording = reading.read(file)
+    if reading.mapping is None:
+        return recording
+    from ..robots import is_whole_body  # late, since it loads numba
+
+    with naming(file):
+        is_whole_body(recording.channels, reading.mapping, recording.parents)
+    note = f"{reading.mapping} makes it a whole body. No point is renamed: give --map to learn too"
+    return replace(recording, notes=(*recording.notes, note))

@@ -3,25 +3,34 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Unpack
 
-from ..capture import InputError, PathLike, Span, refuse_to_replace, write_rows
-from ..report import Lesson, Report, Take, write_report
+from ..capture import InputError, PathLike, Span
+from ..learner.activities import find_activities
+from ..report import Lesson
 from ..robots import JOINTS
 from .libraries import LibraryLike, file_of, working_copy
-from .online import Session, learn_online, teach
-from .paths import list_recordings, output_folder, protect_inputs, short_names
-from .preparing import Choice, Reading, shifted, take_of
+from .online import Setup, learn_online
+from .paths import list_recordings, output_folder, short_names
+from .preparing import Choice, shifted, take_of
+from .progress import doing
+from .ranges import check_range
+from .reading import Reading, ReadOptions
+from .results import check_outputs, keep_earlier, write_results
 from .speech import Speech
 
 MOST_EPOCHS = 100
-RESULTS = ("segments.csv", "activities.csv", "report.html")
 
 
 @dataclass(frozen=True)
 class Learnt(Lesson):
     """The `library`, and in `takes` each recording's `segments` and `activities`."""
 
+    new: Sequence[str] = ()
+    """The primitives that the library did not have before."""
     written: Sequence[Path] = ()
+    earlier: Path | None = None
+    """Where the results that were in `out` are kept."""
 
     @property
     def whole_body(self) -> bool:
@@ -46,15 +55,10 @@ def learn(
     objects: Mapping[str, Sequence[str]] | None = None,
     narration_offset: float = 0.0,
     up: str | None = None,
-    rate: float | None = None,
-    units: str | None = None,
-    mapping: PathLike | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
     report: bool = True,
     jobs: int = 1,
     force: bool = False,
+    **options: Unpack[ReadOptions],
 ) -> Learnt:
     """Learns from the files in order. Nothing is written without `out`.
 
@@ -63,125 +67,85 @@ def learn(
     """
     paths, notes = list_recordings(files)
     speech = Speech(hand, actions, scene, objects, narration_offset)
-    _check_options(library, frozen, epochs, narrated or not speech.is_given)
-    folder = None if out is None else output_folder(out)
-    if folder:
-        _check_outputs(folder, [*paths, known, mapping], library, frozen, force)
-
+    reading = Reading(**options, up=up and up.lower())
+    _check_options(library, frozen, epochs, jobs, narrated or not speech.is_given)
     learnt = working_copy(library)
-    reading = Reading(rate, units, subject, start, end, mapping, up and up.lower())
-    choice = Choice([channels] if isinstance(channels, str) else channels, mapping=mapping)
-    session = Session(learnt, reading, choice, method or learnt.method or "default", frozen)
-    lesson = _learn_actions(session, method or "default", paths, speech) if narrated else None
-    if lesson and (known or epochs or channels):
-        raise InputError("--known, --epochs and --channels do not apply to narrated actions")
+    folder = None if out is None else output_folder(out)
+    if folder and not force:
+        check_outputs(folder, [*paths, known, reading.mapping], file_of(library), frozen)
+
+    before = learnt.names
+    setup = Setup(learnt, reading, Choice(channels, mapping=reading.mapping), method, frozen)
+    lesson = _learn_actions(setup, paths, speech) if narrated else None
     if lesson is None:
-        if known is not None:
-            teach(session, known, paths)
-        lesson = _learn_primitives(session, paths, epochs, jobs, speech if narrated else None)
+        lesson = _learn_primitives(setup, paths, known, epochs, jobs, speech if narrated else None)
+    elif known or epochs or channels:
+        raise InputError("--known, --epochs and --channels do not apply to narrated actions")
 
     takes = [
         replace(take, name=name, narration=_narration(speech, path) if narrated else ())
         for take, path, name in zip(lesson.takes, paths, short_names(paths), strict=True)
     ]
-    result = Learnt(lesson.title, learnt, takes, lesson.actions, [*notes, *lesson.notes])
-    return replace(result, written=_write(result, folder, frozen, report)) if folder else result
+    new = [name for name in learnt.names if name not in before]
+    result = Learnt(lesson.title, learnt, takes, lesson.actions, [*notes, *lesson.notes], new)
+    if folder is None:
+        return result
+    with doing("Writing the results"):
+        earlier = None if force else keep_earlier(folder)
+        written = write_results(result, folder, frozen, report)
+    return replace(result, written=written, earlier=earlier)
 
 
 def _check_options(
-    library: LibraryLike | None, frozen: bool, epochs: int | None, speech_fits: bool
+    library: LibraryLike | None, frozen: bool, epochs: int | None, jobs: int, speech_fits: bool
 ) -> None:
+    check_range("--jobs", jobs, 1)
+    if epochs is not None:
+        check_range("--epochs", epochs, 1, MOST_EPOCHS)
     if frozen and library is None:
         raise InputError("--frozen labels with a library: give --library")
-    if epochs is not None and not 1 <= epochs <= MOST_EPOCHS:
-        raise InputError(f"--epochs is {epochs}: it must be from 1 to {MOST_EPOCHS}")
     if not speech_fits:
         raise InputError(
             "--hand, --actions, --scene, --object and --narration-offset need --narrated"
         )
 
 
-def _check_outputs(
-    folder: Path,
-    inputs: Sequence[PathLike | None],
-    library: LibraryLike | None,
-    frozen: bool,
-    force: bool,
-) -> None:
-    protect_inputs([folder / name for name in RESULTS], inputs, force)
-    target = folder / "library.npz"
-    source = file_of(library)
-    if not frozen and (source is None or source.resolve() != target.resolve()):
-        try:
-            refuse_to_replace(target, force)
-        except InputError as error:
-            raise InputError(f"{error}, or --library {target} to continue it") from None
-
-
-def _learn_actions(
-    session: Session, method: str, paths: Sequence[Path], speech: Speech
-) -> Lesson | None:
+def _learn_actions(setup: Setup, paths: Sequence[Path], speech: Speech) -> Lesson | None:
     """None if the narrations name no object."""
     from .narrated import learn_narrated
 
-    library, frozen = session.library, session.frozen
+    method, library = setup.method or "default", setup.library
     result = learn_narrated(
-        paths, speech, session.reading, method=method, library=library, frozen=frozen
+        paths, speech, setup.reading, method=method, library=library, frozen=setup.frozen
     )
     if result is None:
         return None
-    way = "learnt as the hand's path relative to the objects"
-    takes = [
-        replace(take_of(each, each, way, True), segments=shifted(found, each.start_s))
-        for each, found in zip(result.hands, result.spans, strict=True)
-    ]
-    return Lesson("Narrated actions", session.library, takes, result.actions, result.notes)
+    way = f"{'labelled' if setup.frozen else 'learnt'} as the hand's path relative to the objects"
+    takes = []
+    for hand, found in zip(result.hands, result.spans, strict=True):
+        take = take_of(hand, hand, way, find_activities(hand))
+        takes.append(replace(take, segments=shifted(found, hand.start_s)))
+    return Lesson("Narrated actions", library, takes, result.actions, result.notes)
 
 
 def _learn_primitives(
-    session: Session,
+    setup: Setup,
     paths: Sequence[Path],
+    known: PathLike | None,
     epochs: int | None,
     jobs: int,
     speech: Speech | None,
 ) -> Lesson:
-    watched = learn_online(session, paths, epochs, jobs)
+    watched = learn_online(setup, paths, known, epochs, jobs)
     notes = [note for each in watched for note in each.notes]
-    if speech is not None and not session.frozen:
+    if speech is not None and not setup.frozen:
         from .narrated import name_from_narration
 
         segments = [each.learner.settled() for each in watched]
-        naming = name_from_narration(session.library, paths, segments, speech, session.reading)
-        notes += naming.notes
+        notes += name_from_narration(setup.library, paths, segments, speech, setup.reading).notes
     takes = [each.settled() for each in watched]
-    return Lesson("Motion primitives", session.library, takes, notes=notes)
+    return Lesson("Motion primitives", setup.library, takes, notes=notes)
 
 
 def _narration(speech: Speech, path: Path) -> tuple[Span, ...]:
     return tuple(Span(said.time, said.end, said.text) for said in speech.narration(path))
-
-
-def _write(learnt: Learnt, folder: Path, frozen: bool, report: bool) -> list[Path]:
-    """The library comes first: it is the one result that costs a whole run to get again."""
-    segments, activities, page = (folder / name for name in RESULTS)
-    written = []
-    if not frozen:
-        learnt.library.save(folder / "library.npz")
-        written.append(folder / "library.npz")
-    _write_spans(segments, [(take, take.segments) for take in learnt.takes])
-    _write_spans(activities, [(take, take.activities) for take in learnt.takes])
-    written += [segments, activities]
-    if report:
-        written.append(write_report(Report(learnt.title, [learnt]), page))
-    return written
-
-
-def _write_spans(path: Path, found: Sequence[tuple[Take, Sequence[Span]]]) -> None:
-    def row(take: Take, span: Span) -> tuple[object, ...]:
-        last = round(take.duration_s * take.rate) - 1
-        frames = (min(round((t - take.start_s) * take.rate), last) for t in (span.start, span.end))
-        edges = (round(span.start, 6), round(span.end, 6))
-        return take.name, *edges, span.label, *(take.first_frame + frame for frame in frames)
-
-    header = ("file", "start", "end", "label", "start_frame", "end_frame")
-    write_rows(path, header, (row(take, span) for take, spans in found for span in spans))

@@ -6,8 +6,13 @@ from pathlib import Path
 
 from ..capture import InputError, PathLike, Recording, refuse_to_replace, write
 from ..learner import Library, Primitive
+from ..report import largest_moves
+from .results import LIBRARY
 
 LibraryLike = Library | PathLike
+"""A library, its file, or the folder that `learn` wrote it to."""
+
+LISTED_MOVES = 3
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Leaf:
     reference: str | None
     """For a narrated action, the kind of object in whose frame it moves."""
     shown_once: bool
+    moves: dict[str, float]
+    """The channels that move most in its best instance, each with its furthest change."""
 
 
 @dataclass(frozen=True)
@@ -34,26 +41,27 @@ class Outline:
 
 
 def open_library(library: LibraryLike) -> Library:
-    return library if isinstance(library, Library) else Library.load(library)
+    if isinstance(library, Library):
+        return library
+    if not (path := _file(library)).exists():
+        raise InputError(f"{path}: no such library; give the {LIBRARY} that kineme learn wrote")
+    return Library.load(path)
 
 
 def working_copy(library: LibraryLike | None) -> Library:
     """A library to learn into, which leaves the caller's own as it is."""
     if library is None:
         return Library()
-    return copy.deepcopy(library) if isinstance(library, Library) else Library.load(library)
+    return copy.deepcopy(library) if isinstance(library, Library) else open_library(library)
 
 
 def file_of(library: LibraryLike | None) -> Path | None:
-    return None if library is None or isinstance(library, Library) else Path(library)
+    return None if library is None or isinstance(library, Library) else _file(library)
 
 
 def show(library: LibraryLike) -> Outline:
     opened = open_library(library)
-    leaves = [
-        Leaf(p.name, p.parent, p.count, round(p.seconds, 3), p.reference, p.shown_once)
-        for p in opened.leaves
-    ]
+    leaves = [_leaf(primitive) for primitive in opened.leaves]
     recipe = [f"{action}({target})" for action, target in opened.recipe]
     return Outline(leaves, opened.groups, opened.follows, recipe, list(opened.channels))
 
@@ -95,6 +103,23 @@ def generate(
     return trajectory
 
 
+def _file(library: PathLike) -> Path:
+    return Path(library, LIBRARY) if Path(library).is_dir() else Path(library)
+
+
+def _leaf(primitive: Primitive) -> Leaf:
+    moves = largest_moves(primitive.instances[0], LISTED_MOVES)
+    return Leaf(
+        name=primitive.name,
+        parent=primitive.parent,
+        instances=primitive.count,
+        seconds=round(primitive.seconds, 3),
+        reference=primitive.reference,
+        shown_once=primitive.shown_once,
+        moves={channel: round(change, 3) for channel, change in moves.items()},
+    )
+
+
 def _rank(primitive: Primitive, instance: int | str) -> int:
     text = "1" if str(instance).lower() == "best" else str(instance)
     if not text.isdecimal() or not 1 <= int(text) <= len(primitive.instances):
@@ -105,6 +130,6 @@ def _rank(primitive: Primitive, instance: int | str) -> int:
 
 
 def _saved(opened: Library, source: LibraryLike) -> Library:
-    if not isinstance(source, Library):
-        opened.save(source)
+    if path := file_of(source):
+        opened.save(path)
     return opened

@@ -21,8 +21,9 @@ from ..learner.narrated import (
     understand,
 )
 from ..robots import is_whole_body
-from .preparing import Fingerprint, Reading
-from .progress import track
+from .preparing import fingerprint_of
+from .progress import doing, track
+from .reading import Reading
 from .speech import Speech, said_during
 from .upright import has_fixtures, with_up_axis
 
@@ -57,7 +58,7 @@ def learn_narrated(
     """
     speech, reading = speech or Speech(), reading or Reading()
     narrations = [speech.narration(file) for file in files]
-    recordings = map(replace(reading, start=None, end=None).read, track(files, "Reading"))
+    recordings = map(reading.whole().read, track(files, "Reading"))
     first = next(recordings)
     earlier = library.actions if library is not None else {}
     learnt = [*earlier, *(action.name for action in earlier.values() if action.name)]
@@ -91,12 +92,13 @@ def learn_sessions(
     library = Library() if library is None else library
     parts = [(shown.between(start, end), said_during(said, start, end)) for shown, said in sessions]
     # A copy of a recording would agree with it everywhere, transitions included.
-    keys = [(str(Fingerprint(r.channels).update(r.frames)), tuple(said)) for r, said in sessions]
+    keys = [(fingerprint_of(r), tuple(said)) for r, said in sessions]
     firsts = {key: keys.index(key) for key in dict.fromkeys(keys)}
     distinct = [parts[index] for index in firsts.values()]
     vocabulary = replace(vocabulary or Vocabulary(), learnt=library.actions)
     shown = understand(distinct, vocabulary)
-    actions = find_actions(shown, method, library)
+    with doing("Finding the actions"):
+        actions = find_actions(shown, method, library)
     notes = [f"{part.source}: {note}" for part, _ in distinct for note in part.notes]
     notes += _notes(shown, actions, parts[0][0].start_s)
     if not frozen:

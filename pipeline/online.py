@@ -5,32 +5,40 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ..capture import InputError, PathLike, naming, read_labels
+from ..capture import Floats, InputError, PathLike, Recording, Span, naming, read_labels
 from ..learner import Learner, Library
 from ..report import Take
 from .executor import map_ahead, open_executor
-from .preparing import Choice, Prepared, Reading, prepare, shifted
+from .preparing import Choice, Prepared, fingerprint_of, prepare, shifted
 from .progress import track
+from .reading import Reading
+
+FRAMES_PER_STEP = 10_000
+"""Of the progress bar."""
 
 
 @dataclass(frozen=True)
-class Session:
+class Setup:
     """How one `learn` command learns."""
 
     library: Library
     reading: Reading
     choice: Choice
-    method: str
+    method: str | None
     frozen: bool = False
 
-    def learner(self, prepared: Prepared, frozen: bool) -> Learner:
-        motion = prepared.motion
+    @property
+    def narrowed(self) -> Choice:
+        """The choice of channels, once the library has any."""
+        return replace(self.choice, known=self.library.channels)
+
+    def learner(self, motion: Recording, frozen: bool) -> Learner:
         with naming(motion.source):
             return Learner(
                 motion.channels,
                 motion.rate,
                 library=self.library,
-                method=self.method,
+                method=self.method or self.library.method or "default",
                 frozen=frozen,
             )
 
@@ -48,10 +56,11 @@ class Watched:
 
 
 def learn_online(
-    session: Session, paths: Sequence[Path], epochs: int | None, jobs: int
+    setup: Setup, paths: Sequence[Path], known: PathLike | None, epochs: int | None, jobs: int
 ) -> list[Watched]:
     """Without `epochs`, a recording that the library has seen is only labelled."""
-    recordings: Iterable[Prepared] = _prepared(session, paths, jobs)
+    ready = {} if known is None else _teach(setup, Path(known), paths)
+    recordings: Iterable[Prepared] = _prepared(setup, paths, ready, jobs)
     passes = epochs or 1
     if passes > 1:
         recordings = list(track(recordings, "Reading", len(paths)))
@@ -59,58 +68,70 @@ def learn_online(
     for epoch in range(passes):
         title = f"Learning, epoch {epoch + 1}" if passes > 1 else "Learning"
         counted = track(recordings, title, len(paths))
-        watched = [_watch(session, prepared, again=epochs is not None) for prepared in counted]
+        watched = [_watch(setup, prepared, again=epochs is not None) for prepared in counted]
     return watched
 
 
-def teach(session: Session, labels: PathLike, paths: Sequence[Path]) -> None:
-    """Seeds named primitives from a `file,start,end,label` table, each row once."""
-    whole_file = replace(session.reading, start=None, end=None)
+def _teach(setup: Setup, labels: Path, paths: Sequence[Path]) -> dict[Path, Prepared]:
+    """Seeds named primitives from a `file,start,end,label` table.
+
+    Returns the inputs that it had to prepare, so that none is read twice.
+    """
+    ready: dict[Path, Prepared] = {}
     for name, examples in read_labels(labels).items():
-        recording = whole_file.read(_labelled_file(name, Path(labels), paths))
-        prepared = prepare(recording, _narrowed(session))
-        learner = session.learner(prepared, frozen=session.frozen)
+        path = _labelled_file(name, labels, paths)
+        if path in paths and setup.reading == setup.reading.whole():
+            ready[path] = ready.get(path) or prepare(setup.reading, setup.narrowed, path)
+            motion, fingerprint = ready[path].motion, ready[path].fingerprint
+        else:
+            recording = setup.reading.whole().read(path)
+            motion, fingerprint = setup.narrowed.motion(recording), fingerprint_of(recording)
+        learner = setup.learner(motion, setup.frozen)
         for span in (example for example in examples if example.label):
-            mark = f"known:{prepared.fingerprint}:{span.start:g}:{span.end:g}:{span.label}"
-            if mark in session.library.seen:
-                continue
-            with naming(f"{labels}: {name} at {span.start:g} s"):
-                if span.start < 0 or span.end > recording.duration + 1 / recording.rate:
-                    raise InputError(f"it lies outside the recording's {recording.duration:g} s")
-                first, last = round(span.start * recording.rate), round(span.end * recording.rate)
-                learner.teach(span.label, prepared.motion.frames[first : last + 1])
-            session.library.seen.add(mark)
+            mark = f"known:{fingerprint}:{span.start:g}:{span.end:g}:{span.label}"
+            if mark not in setup.library.seen:
+                with naming(f"{labels}: {name} at {span.start:g} s"):
+                    learner.teach(span.label, _frames_of(span, motion))
+                setup.library.seen.add(mark)
+    return ready
 
 
-def _watch(session: Session, prepared: Prepared, again: bool) -> Watched:
-    seen = prepared.fingerprint in session.library.seen and not again
-    learner = session.learner(prepared, frozen=session.frozen or seen)
-    learner.update(prepared.motion.frames)
+def _frames_of(span: Span, motion: Recording) -> Floats:
+    if span.start < 0 or span.end > motion.duration + 1 / motion.rate:
+        raise InputError(f"it lies outside the recording's {motion.duration:g} s")
+    return motion.frames[round(span.start * motion.rate) : round(span.end * motion.rate) + 1]
+
+
+def _watch(setup: Setup, prepared: Prepared, again: bool) -> Watched:
+    take, frames = prepared.take, prepared.motion.frames
+    seen = prepared.fingerprint in setup.library.seen and not again
+    learner = setup.learner(prepared.motion, setup.frozen or seen)
+    firsts = range(0, len(frames), FRAMES_PER_STEP)
+    for first in track(firsts, f"Watching {Path(take.name).name}"):
+        learner.update(frames[first : first + FRAMES_PER_STEP])
     learner.finish()
     notes = list(prepared.notes)
-    if not session.frozen:
-        session.library.seen.add(prepared.fingerprint)
-        if seen:
-            notes.append(f"{prepared.take.name}: already in the library, so it was only labelled")
-    return Watched(prepared.take, learner, notes)
+    if setup.frozen or seen:
+        take = replace(take, way="only labelled, with the library as it was")
+    if seen and not setup.frozen:
+        notes.append(f"{take.name}: already in the library, so it is not counted again")
+    if not setup.frozen:
+        setup.library.seen.add(prepared.fingerprint)
+    return Watched(take, learner, notes)
 
 
-def _prepared(session: Session, paths: Sequence[Path], jobs: int) -> Iterator[Prepared]:
+def _prepared(
+    setup: Setup, paths: Sequence[Path], ready: dict[Path, Prepared], jobs: int
+) -> Iterator[Prepared]:
     """The first recording decides the channels of a new library, and the others follow it."""
-    first = _read_and_prepare(session.reading, _narrowed(session), paths[0])
+    first = ready.get(paths[0]) or prepare(setup.reading, setup.narrowed, paths[0])
     yield first
-    choice = replace(session.choice, known=session.library.channels or first.motion.channels)
-    with open_executor(min(jobs, max(len(paths) - 1, 1))) as executor:
-        work = partial(_read_and_prepare, session.reading, choice)
-        yield from map_ahead(executor, work, paths[1:], ahead=2 * jobs - 1)
-
-
-def _narrowed(session: Session) -> Choice:
-    return replace(session.choice, known=session.library.channels)
-
-
-def _read_and_prepare(reading: Reading, choice: Choice, path: Path) -> Prepared:
-    return prepare(reading.read(path), choice)
+    choice = replace(setup.choice, known=setup.library.channels or first.motion.channels)
+    unread = [path for path in paths[1:] if path not in ready]
+    with open_executor(min(jobs, max(len(unread), 1))) as executor:
+        work = partial(prepare, setup.reading, choice)
+        others = map_ahead(executor, work, unread, ahead=2 * jobs - 1)
+        yield from (ready.get(path) or next(others) for path in paths[1:])
 
 
 def _labelled_file(name: str, labels: Path, paths: Sequence[Path]) -> Path:

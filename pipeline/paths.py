@@ -5,8 +5,9 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from ..capture import InputError, PathLike, is_annotation
+from ..capture import InputError, PathLike, is_annotation, naming
 
 
 def expand(files: PathLike | Sequence[PathLike]) -> list[Path]:
@@ -25,6 +26,8 @@ def list_recordings(files: PathLike | Sequence[PathLike]) -> tuple[list[Path], l
     skipped = [path.name for path in paths if _is_companion(path)]
     if not recordings:
         raise InputError(f"no recording among {', '.join(skipped) or 'no files'}")
+    for path in recordings:
+        _check_recording(path)
     if not skipped:
         return recordings, []
     more = f" and {len(skipped) - 3} more" if len(skipped) > 3 else ""
@@ -38,26 +41,44 @@ def short_names(paths: Sequence[Path]) -> list[str]:
 
     def shortest(part: tuple[str, ...]) -> str:
         unique = (part[-n:] for n in range(1, len(part)) if endings[part[-n:]] == 1)
-        return Path(*next(unique, part)).as_posix()
+        name = Path(*next(unique, part)).as_posix()
+        return os.fsencode(name).decode(errors="backslashreplace")  # a name need not be UTF-8
 
     return [shortest(part) for part in parts]
 
 
-def protect_inputs(outputs: Iterable[Path], inputs: Iterable[PathLike | None], force: bool) -> None:
+def protect_inputs(outputs: Iterable[Path], inputs: Iterable[PathLike | None]) -> None:
     """Refuses to write over a file that this command reads."""
     existing = [Path(path) for path in inputs if path is not None and Path(path).exists()]
     for output in outputs:
-        if not force and output.exists() and any(map(output.samefile, existing)):
-            raise InputError(f"{output}: it is an input; choose another --out, or give --force")
+        if output.exists() and any(map(output.samefile, existing)):
+            raise InputError(f"{output}: it is an input; write somewhere else, or give --force")
 
 
 def output_folder(out: PathLike) -> Path:
     """Checked before the work, so that none is done in vain. It is made when first written to."""
     folder = Path(out)
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{out}: --out must be a folder, and {nearest} is a file")
+    with naming(out):
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        if not nearest.is_dir():
+            raise InputError(f"results go in a folder, and {nearest} is a file")
+        try:
+            TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise InputError(f"cannot write in {nearest}: {error.strerror}") from None
     return folder
+
+
+def _check_recording(path: Path) -> None:
+    """A slip in the last name is found before the first file is learnt."""
+    with naming(path):
+        path.stat()
+        if path.is_dir():
+            kinds = Counter(file.suffix for file in path.glob("*.*") if not _is_companion(file))
+            pattern = path / f"*{max(kinds, key=lambda suffix: kinds[suffix], default='.c3d')}"
+            raise InputError(f"it is a folder; name its recordings, such as {pattern}")
+        if path.suffix.lower() == ".npz":
+            raise InputError("it is no recording; to continue a library, put --library before it")
 
 
 def _matches(pattern: str) -> list[str]:

@@ -4,49 +4,23 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 import numpy as np
 
-from ..capture import Floats, InputError, PathLike, Recording, Span, read
+from ..capture import Floats, InputError, PathLike, Recording, Span
 from ..learner.activities import find_activities
 from ..report import Take, speed_trace
 from ..robots import COORDINATES, is_whole_body, missing_landmarks, retarget
-
-AS_JOINTS = "learnt as the humanoid's joint angles"
-UP_AXES = ("y", "z")
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The options of every command that reads recordings."""
-
-    rate: float | None = None
-    units: str | None = None
-    subject: str | None = None
-    start: float | None = None
-    end: float | None = None
-    mapping: PathLike | None = None
-    up: str | None = None
-
-    def read(self, path: PathLike) -> Recording:
-        if self.up not in (None, *UP_AXES):
-            raise InputError(f"--up {self.up}: give one of {', '.join(UP_AXES)}")
-        recording = read(
-            path,
-            rate=self.rate,
-            units=self.units,
-            subject=self.subject,
-            start=self.start,
-            end=self.end,
-        )
-        return replace(recording, up=self.up or recording.up)
+from .progress import doing
+from .reading import Reading
 
 
 @dataclass(frozen=True)
 class Choice:
     """What decides the channels to learn: the user's patterns, else the library, else the body."""
 
-    patterns: Sequence[str] = ()
+    patterns: str | Sequence[str] = ()
     known: Sequence[str] = ()
     """The channels of the library that is continued."""
     mapping: PathLike | None = None
@@ -54,12 +28,20 @@ class Choice:
     def own_channels(self, recording: Recording) -> list[str] | None:
         """The channels to learn as they are, or None to retarget."""
         if self.patterns:
-            return _matching(recording, self.patterns)
+            patterns = [self.patterns] if isinstance(self.patterns, str) else self.patterns
+            return _matching(recording, patterns)
         if self.known:
             return None if set(self.known) == set(COORDINATES) else list(self.known)
         if self.mapping or is_whole_body(recording.channels, parents=recording.parents):
             return None
         return list(recording.channels)
+
+    def motion(self, recording: Recording) -> Recording:
+        """The channels that are learnt."""
+        own = self.own_channels(recording)
+        if own is None:
+            return retarget(recording, self.mapping)
+        return replace(recording.select(own), channels=tuple(own))  # in the library's letter case
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,23 +68,29 @@ class Fingerprint:
         return self._hash.hexdigest()[:24]
 
 
-def prepare(recording: Recording, choice: Choice) -> Prepared:
-    """Retarget or select the channels, and find the activities."""
+def fingerprint_of(recording: Recording) -> str:
+    return str(Fingerprint(recording.channels).update(recording.frames))
+
+
+def prepare(reading: Reading, choice: Choice, path: PathLike) -> Prepared:
+    """Read a file, retarget or select its channels, and find its activities."""
+    name = Path(path).name
+    with doing(f"Reading {name}"):
+        recording = reading.read(path)
     own = choice.own_channels(recording)
-    motion = retarget(recording, choice.mapping) if own is None else recording.select(own)
-    if own is not None:
-        motion = replace(motion, channels=tuple(own))  # in the library's letter case
-    take = take_of(recording, motion, way_of(recording, own, choice), activities_in=own is not None)
-    fingerprint = Fingerprint(recording.channels).update(recording.frames)
+    with doing(f"Following the motion in {name}"):
+        motion = choice.motion(recording)
+    with doing(f"Finding the activities in {name}"):
+        activities = find_activities(recording if own is None else motion)
+    take = take_of(recording, motion, way_of(recording, own, choice), activities)
     notes = [
         f"{recording.source}: {note}" for note in dict.fromkeys(recording.notes + motion.notes)
     ]
-    return Prepared(motion, take, str(fingerprint), notes)
+    return Prepared(motion, take, fingerprint_of(recording), notes)
 
 
-def take_of(recording: Recording, motion: Recording, way: str, activities_in: bool) -> Take:
+def take_of(recording: Recording, motion: Recording, way: str, activities: Sequence[Span]) -> Take:
     """A recording's entry in the results, as yet without segments."""
-    activities = find_activities(motion if activities_in else recording)
     return Take(
         name=recording.source,
         way=way,
@@ -117,7 +105,7 @@ def take_of(recording: Recording, motion: Recording, way: str, activities_in: bo
 
 def way_of(recording: Recording, own: Sequence[str] | None, choice: Choice) -> str:
     if own is None:
-        return AS_JOINTS
+        return "learnt as the humanoid's joint angles"
     way = f"learnt on {len(own)} of its own channels"
     if choice.patterns or choice.known:
         return way

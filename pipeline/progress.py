@@ -1,12 +1,13 @@
 """Progress of long work. Nothing is shown unless the caller asks, as the command line does."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 Item = TypeVar("Item")
 
@@ -19,7 +20,7 @@ def show_progress() -> Iterator[None]:
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
-        MofNCompleteColumn(),
+        TaskProgressColumn("{task.completed}/{task.total}"),
         TimeElapsedColumn(),
     )
     console = Console(stderr=True)
@@ -38,15 +39,25 @@ def show_progress() -> Iterator[None]:
         _bars.reset(token)
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
-    """The items, counted on a progress bar if bars are shown."""
+@contextmanager
+def doing(description: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+    """A bar for the time of this block, and a call that counts one of its `total` steps."""
     bars = _bars.get()
     if bars is None:
-        yield from items
+        yield lambda: None
         return
+    task = bars.add_task(description, total=total)
+    try:
+        yield partial(bars.advance, task)
+    finally:
+        bars.remove_task(task)
+
+
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """The items, counted on a progress bar if bars are shown."""
     if total is None and isinstance(items, Sized):
         total = len(items)
-    task = bars.add_task(description, total=total)
-    for item in items:
-        yield item
-        bars.advance(task)
+    with doing(description, total) as advance:
+        for item in items:
+            yield item
+            advance()

@@ -10,12 +10,15 @@ from .defaults import DEMO_FOLDER
 from .learning import Learnt, learn
 from .metrics import Pair, score_narrated, score_primitives
 from .paths import output_folder
+from .progress import doing
+from .results import REPORT
 from .running import run
+from .runs import Ran
 from .synthesis import Synthesized, synth
 
 MARK = "demo.txt"
 MARK_TEXT = "kineme demo wrote this folder, and replaces what it wrote when it runs again.\n"
-WRITTEN = ("exercise", "wheel", "report.html")
+WRITTEN = ("exercise", "wheel", REPORT)
 WHEEL_PEOPLE = 2
 
 
@@ -31,23 +34,14 @@ def demo(out: PathLike = DEMO_FOLDER, *, force: bool = False) -> Shown:
     folder = output_folder(out)
     _claim(folder, force)
 
-    session = synth("exercise", folder / "exercise", force=True)
-    moves = _learn(session, folder / "exercise", narrated=False)
-    steps = _each_once(moves)
-    exercised = run(
-        moves.library, steps, out=folder / "exercise" / "ran", video=True, report=False, force=True
-    )
-
-    changes = synth("wheel", folder / "wheel", people=WHEEL_PEOPLE, force=True)
-    actions = _learn(changes, folder / "wheel", narrated=True)
-    changed = run(
-        actions.library,
-        out=folder / "wheel" / "ran",
-        scene="wheel",
-        video=True,
-        report=False,
-        force=True,
-    )
+    with doing("1 of 2: an exercise session"):
+        session = synth("exercise", folder / "exercise", force=True)
+        moves = _learn(session, folder / "exercise", narrated=False)
+        exercised = _perform(moves, _each_once(moves), "floor", folder / "exercise")
+    with doing("2 of 2: a narrated wheel change"):
+        changes = synth("wheel", folder / "wheel", people=WHEEL_PEOPLE, force=True)
+        actions = _learn(changes, folder / "wheel", narrated=True)
+        changed = _perform(actions, (), "wheel", folder / "wheel")
 
     f1 = score_primitives(_pairs(session, moves))["labelled_f1"]
     found = score_narrated(_pairs(changes, actions))["iou80"]
@@ -62,7 +56,7 @@ def demo(out: PathLike = DEMO_FOLDER, *, force: bool = False) -> Shown:
     ]
     runs = (exercised, changed)
     report = Report("Demo", [moves, actions], tables, [ran.video for ran in runs if ran.video])
-    page = write_report(report, folder / "report.html")
+    page = write_report(report, folder / REPORT)
     return Shown(report, page, all(ran.successes == ran.trials for ran in runs))
 
 
@@ -79,6 +73,11 @@ def _claim(folder: Path, force: bool) -> None:
 def _learn(made: Sequence[Synthesized], folder: Path, narrated: bool) -> Learnt:
     paths = [each.path for each in made if each.path]
     return learn(paths, folder / "learnt", narrated=narrated, report=False, force=True)
+
+
+def _perform(learnt: Learnt, steps: Sequence[str], scene: str, folder: Path) -> Ran:
+    out = folder / "ran"
+    return run(learnt.library, steps, out=out, scene=scene, video=True, report=False, force=True)
 
 
 def _each_once(learnt: Learnt) -> list[str]:

@@ -1,6 +1,6 @@
 """The HTML report, from plain data."""
 
-from .content import Lesson, Report, Table, Take, speed_trace
+from .content import Lesson, Report, Table, Take, largest_moves, speed_trace
 from .junit import Verdict, write_junit
 from .page import write_report
 
@@ -10,6 +10,7 @@ __all__ = [
     "Table",
     "Take",
     "Verdict",
+    "largest_moves",
     "speed_trace",
     "write_junit",
     "write_report",

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..capture import BASE_CHANNELS, Floats, Recording, Span
+from ..learner import Library
+from ..learner.generation import stretched
 
 if TYPE_CHECKING:
-    from ..learner import Library
     from ..learner.narrated import Action
 
 SPEED_RATE_HZ = 10.0
@@ -51,7 +52,7 @@ class Lesson:
     """A library, and the recordings that it was learnt from in this run."""
 
     title: str
-    library: "Library"
+    library: Library
     takes: Sequence[Take] = ()
     actions: Sequence["Action"] = ()
     notes: Sequence[str] = ()
@@ -63,6 +64,8 @@ class Report:
     lessons: Sequence[Lesson] = ()
     tables: Sequence[Table] = ()
     videos: Sequence[Path] = ()
+    notes: Sequence[str] = ()
+    """Shown above the tables, such as how to repeat a failure."""
 
 
 def speed_trace(recording: Recording) -> Floats:
@@ -76,3 +79,13 @@ def speed_trace(recording: Recording) -> Floats:
     )
     change = (recording.frames[after] - recording.frames[before])[:, columns]
     return np.sqrt(np.nansum(change**2, axis=1)) * recording.rate / np.maximum(after - before, 1)
+
+
+def largest_moves(motion: Recording, count: int) -> dict[str, float]:
+    """The channels that go furthest from where they start, and how far. The base is left out."""
+    frames = stretched(motion.frames, len(motion.frames))  # fills the gaps
+    change = np.nan_to_num(frames - frames[0])
+    furthest = change[np.abs(change).argmax(axis=0), range(change.shape[1])]
+    moves = zip(motion.channels, furthest.tolist(), strict=True)
+    own = [(channel, far) for channel, far in moves if channel not in BASE_CHANNELS]
+    return dict(sorted(own, key=lambda move: -abs(move[1]))[:count])

@@ -1,18 +1,20 @@
 """The commands that learn, and score what was learnt."""
 
 import io
+import math
+import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
 from .. import pipeline
 from . import options as o
-from .output import counted, note, notes, print_json, print_tree, suggest, working
+from .output import compiling_noted, counted, note, notes, print_json, print_tree, suggest, working
 
 if TYPE_CHECKING:
-    from ..pipeline import Learnt, Segment
+    from ..pipeline import Learnt, ReadOptions, Segment
 
 Continued = Annotated[Path | None, o.option("Continue this library.", metavar="FILE")]
 Frozen = Annotated[bool, o.option("Only label with --library; learn nothing.", "--frozen")]
@@ -22,8 +24,9 @@ Channels = Annotated[
 ]
 
 
+@o.reads_recordings
 def learn(
-    files: Annotated[list[Path], o.argument("Capture files, learnt in this order.")],
+    files: Annotated[list[Path], o.argument("Capture files, learnt in this order.", "FILE")],
     out: o.Out,
     library: Continued = None,
     frozen: Frozen = False,
@@ -40,22 +43,17 @@ def learn(
     actions: Annotated[
         list[str] | None, o.option("The actions to listen for.", metavar="NAME,...")
     ] = None,
-    scene: Annotated[str | None, o.option("Listen for this scene's actions.")] = None,
+    scene: Annotated[str | None, o.option("Listen for its actions.", metavar="SCENE")] = None,
     objects: Annotated[
         list[str] | None,
         o.option("An object's markers. Repeatable.", "--object", metavar="NAME=MARKER,..."),
     ] = None,
     narration_offset: Annotated[float, o.option("Add to narration times.", metavar="S")] = 0.0,
     up: Annotated[str | None, o.option("The room's up axis, for actions.", metavar="y|z")] = None,
-    rate: o.Rate = None,
-    units: o.Units = None,
-    mapping: o.Mapping = None,
-    subject: o.Subject = None,
-    start: o.Start = None,
-    end: o.End = None,
     report: Annotated[bool, o.option("Write report.html.")] = True,
     jobs: o.Jobs = 1,
     force: o.Force = False,
+    **reading: Unpack["ReadOptions"],
 ) -> None:
     """Find the primitives in recordings.
 
@@ -65,7 +63,7 @@ def learn(
       kineme learn tuesday.bvh --library learnt/library.npz --out learnt
       kineme learn wheel/*.c3d --narrated --out actions
     """
-    with working():
+    with working("kineme learn"):
         learnt = pipeline.learn(
             files,
             out,
@@ -82,42 +80,27 @@ def learn(
             objects=dict(map(_object, objects or ())),
             narration_offset=narration_offset,
             up=up,
-            rate=rate,
-            units=units,
-            mapping=mapping,
-            subject=subject,
-            start=start,
-            end=end,
             report=report,
             jobs=jobs,
             force=force,
+            **reading,
         )
-    notes(learnt.notes)
-    for take in learnt.takes:
-        unassigned = sum(not span.label for span in take.segments)
-        found = f"{counted(len(take.segments), 'segment')}, {unassigned} unassigned"
-        print(f"{take.name}: {take.way}; {found}")
-    print_tree(pipeline.show(learnt.library))
-    print(f"Wrote {', '.join(map(str, learnt.written))}")
+    _print_learnt(learnt, continued=library is not None and not frozen)
     if not learnt.library.names:
         print("A movement has to come several times to become a primitive.")
     elif not frozen:
-        _suggest_next(learnt, out / "library.npz")
+        _suggest_next(learnt)
 
 
+@o.reads_recordings
 def watch(
     library: Continued = None,
     frozen: Frozen = False,
     save: Annotated[Path | None, o.option("Save here, not to --library.", metavar="FILE")] = None,
     method: Method = None,
     channels: Channels = None,
-    rate: o.Rate = None,
-    units: o.Units = None,
-    mapping: o.Mapping = None,
-    subject: o.Subject = None,
-    start: o.Start = None,
-    end: o.End = None,
     force: o.Force = False,
+    **reading: Unpack["ReadOptions"],
 ) -> None:
     """Learn live from a CSV table on standard input.
 
@@ -128,7 +111,9 @@ def watch(
     """
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig")
-    with working():
+    if sys.stdin.isatty():
+        note("Waiting for a table on standard input. To play a file: kineme watch < FILE.csv")
+    with compiling_noted():
         live = pipeline.watch(
             sys.stdin,
             _print_segment,
@@ -138,13 +123,8 @@ def watch(
             save=save,
             method=method,
             channels=channels or (),
-            rate=rate,
-            units=units,
-            mapping=mapping,
-            subject=subject,
-            start=start,
-            end=end,
             force=force,
+            **reading,
         )
     if live.saved:
         note(f"Saved {counted(len(live.library.names), 'primitive')} to {live.saved}")
@@ -152,9 +132,9 @@ def watch(
 
 def score(
     segments: Annotated[Path, o.argument("A file,start,end,label table.", "SEGMENTS.csv")],
-    truth_dir: Annotated[Path, o.argument("A folder of STEM.truth.csv files.")],
+    truth_dir: Annotated[Path, o.argument("A folder of STEM.truth.csv files.", "TRUTH_DIR")],
     kind: Annotated[
-        str, o.option("primitives, repetitions, activities or narrated.")
+        str, o.option("primitives, repetitions, activities or narrated.", "--kind", metavar="KIND")
     ] = "primitives",
 ) -> None:
     """Score anyone's segments against truth files. Prints JSON.
@@ -162,15 +142,32 @@ def score(
     Example: kineme score learnt/segments.csv takes
     """
     figures = pipeline.score(segments, truth_dir, kind=kind)
-    print_json({name: round(value, 3) for name, value in figures.items()})
+    print_json({name: None if math.isnan(x) else round(x, 3) for name, x in figures.items()})
 
 
-def _suggest_next(learnt: "Learnt", saved: Path) -> None:
+def _print_learnt(learnt: "Learnt", continued: bool) -> None:
+    notes(learnt.notes)
+    for take in learnt.takes:
+        unassigned = sum(not span.label for span in take.segments)
+        found = f"{counted(len(take.segments), 'segment')}, {unassigned} unassigned"
+        print(f"{take.name}: {take.way}; {found}")
+    print_tree(pipeline.show(learnt.library))
+    if continued:
+        print(f"New primitives: {', '.join(learnt.new) or 'none'}")
+    print(f"Wrote {', '.join(map(str, learnt.written))}")
+    if learnt.earlier:
+        print(f"The results that were there are kept in {learnt.earlier}")
+
+
+def _suggest_next(learnt: "Learnt") -> None:
+    saved, *_, last = learnt.written
+    if last.suffix == ".html":
+        print(f"Next: open {last} to see each primitive move")
+    if unnamed := [name for name in learnt.library.names if re.fullmatch(r"p\d+", name)]:
+        suggest("rename", saved, unnamed[0], "NAME")
     if learnt.actions:
         suggest("run", saved, "--scene", "SCENE", "--out", "ran", "--video")
-        return
-    suggest("rename", saved, learnt.library.names[0], "NAME")
-    if learnt.whole_body:
+    elif learnt.whole_body:
         suggest("run", saved, "--out", "ran", "--video")
 
 

@@ -62,7 +62,7 @@ def generate(
 
     Example: kineme generate learnt/library.npz p3 p3.csv --rate 100
     """
-    with working():
+    with working(f"Generating {primitive}"):
         made = pipeline.generate(
             library, primitive, out, seconds=seconds, rate=rate, instance=instance, force=force
         )
@@ -75,14 +75,14 @@ def export(
     env: Annotated[str, o.option("Such as kineme/Reach-v0.", metavar="ID")],
     episodes: Annotated[int, o.option("How many successful episodes.", metavar="N")] = EPISODES,
     seed: o.Seed = 0,
-    scene: Annotated[str | None, o.option("A scene other than the environment's own.")] = None,
+    scene: Annotated[str | None, o.option("Instead of its usual scene.", metavar="SCENE")] = None,
     force: o.Force = False,
 ) -> None:
     """Write successful executions as a Minari dataset.
 
     Example: kineme export learnt/library.npz kineme/imitate/expert-v0 --env kineme/Imitate-v0
     """
-    with working():
+    with working(f"Exporting {dataset_id}"):
         made = pipeline.export(
             library, dataset_id, env=env, episodes=episodes, seed=seed, scene=scene, force=force
         )

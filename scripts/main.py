@@ -1,5 +1,6 @@
 """The `kineme` command: its list of commands, and how errors end it."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -42,6 +43,7 @@ for command in (
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+"""What Typer answers to Ctrl-C."""
 
 
 @app.callback(invoke_without_command=True)
@@ -56,17 +58,24 @@ def _options(
 def main(arguments: list[str] | None = None) -> int:
     """Runs one command, and returns the exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name must not undo finished work
     try:
-        return app(arguments or ["--help"], prog_name="kineme", standalone_mode=False) or 0
+        status = app(arguments or ["--help"], prog_name="kineme", standalone_mode=False) or 0
     except typer.TyperException as error:
-        return _refuse(f"{error.format_message()} (see --help)")
-    except (typer.Abort, KeyboardInterrupt):
-        return INTERRUPTED
+        command = getattr(error, "ctx", None)
+        usage = command.command_path if command else "kineme"
+        return _refuse(f"{error.format_message()} (see {usage} --help)")
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         return _refuse(f"{place}{error.strerror or error}")
     except pipeline.InputError as error:
         return _refuse(str(error))
+    if status == INTERRUPTED:
+        print("kineme: interrupted", file=sys.stderr)
+    return status
 
 
 def _refuse(message: str) -> int:

@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,8 +16,10 @@ def argument(help_text: str, metavar: str | None = None) -> Any:  # noqa: ANN401
     return typer.Argument(help=help_text, metavar=metavar, show_default=False)
 
 
-File = Annotated[Path, argument("A capture file: C3D, BVH, AMC, TRC, MOT, TSV or CSV.")]
-LibraryFile = Annotated[Path, argument("A library.npz from kineme learn.")]
+File = Annotated[Path, argument("A capture file: C3D, BVH, AMC, TRC, MOT, TSV or CSV.", "FILE")]
+LibraryFile = Annotated[
+    Path, argument("A library.npz from kineme learn, or its folder.", "LIBRARY")
+]
 Out = Annotated[Path, option("The folder for the results.", metavar="DIR")]
 Force = Annotated[bool, option("Replace files that are otherwise protected.", "--force")]
 AsJson = Annotated[bool, option("Print JSON.", "--json")]
@@ -27,20 +31,29 @@ Scene = Annotated[
     str, option("floor, clutter, wheel, wheel-clutter, or a YAML file.", metavar="SCENE")
 ]
 
-Rate = Annotated[float | None, option("Frames a second, where the file has none.", metavar="HZ")]
-Units = Annotated[
-    str | None, option("The file's units where it states none: mm, deg, or mm,deg.", metavar="UNIT")
-]
-Mapping = Annotated[
-    Path | None, option("Which markers are which body landmarks.", "--map", metavar="FILE.yaml")
-]
-Subject = Annotated[str | None, option("Keep only this person's markers.", metavar="PREFIX")]
-Start = Annotated[float | None, option("Skip what comes before this time.", metavar="SECONDS")]
-End = Annotated[float | None, option("Skip what comes from this time on.", metavar="SECONDS")]
-
 Noise = Annotated[float, option("Marker noise on each axis.", metavar="MM")]
 Occlusion = Annotated[float, option("Marker samples that are lost.", metavar="SHARE")]
 Mislabel = Annotated[float, option("Marker samples under a wrong label.", metavar="SHARE")]
 Hand = Annotated[
     str | None, option("The hand's marker; by default the right hand.", metavar="NAME")
 ]
+
+READING = {
+    "rate": (float, "--rate", "HZ", "Frames a second, where the file has none."),
+    "units": (str, "--units", "UNIT", "The file's units where it states none: mm, deg, or mm,deg."),
+    "mapping": (Path, "--map", "FILE.yaml", "Which markers are which body landmarks."),
+    "subject": (str, "--subject", "PREFIX", "Keep only this person's markers."),
+    "start": (float, "--start", "SECONDS", "Skip what comes before this time."),
+    "end": (float, "--end", "SECONDS", "Skip what comes from this time on."),
+}
+
+
+def reads_recordings(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the READING options in place of a command's closing `**reading`."""
+    *own, _ = signature(command).parameters.values()
+    for name, (kind, flag, metavar, help_text) in READING.items():
+        declared = Annotated[kind | None, option(help_text, flag, metavar=metavar)]
+        own.append(Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=declared))
+    command.__signature__ = signature(command).replace(parameters=own)  # type: ignore[attr-defined]
+    del command.__annotations__["reading"]  # Typer would look up a name that is imported late
+    return command

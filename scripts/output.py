@@ -5,12 +5,16 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from ..pipeline import Outline, Table
+
+MOST_ROWS = 40
+"""Of a longer table, the failures come first and the rest is left to the files."""
 
 
 def note(text: str) -> None:
@@ -36,9 +40,15 @@ def print_table(table: "Table") -> None:
 
     columns = (Column(name, overflow="fold") for name in table.header)
     drawn = Table(*columns, title=table.title, title_justify="left", box=box.SIMPLE_HEAD)
-    for index, row in enumerate(table.rows):
-        drawn.add_row(*row, style="red" if table.failed and table.failed[index] else None)
+    rows = list(zip_longest(table.rows, table.failed))
+    if len(rows) > MOST_ROWS:
+        rows.sort(key=lambda row: not row[1])
+    for row, failed in rows[:MOST_ROWS]:
+        drawn.add_row(*row, style="red" if failed else None)
     _draw(drawn)
+    if left_out := rows[MOST_ROWS:]:
+        failures = sum(bool(failed) for _, failed in left_out)
+        print(f"and {counted(len(left_out), 'more row')}, of which {failures} failed")
 
 
 def print_tree(outline: "Outline") -> None:
@@ -50,7 +60,8 @@ def print_tree(outline: "Outline") -> None:
     for leaf in outline.primitives:
         name = f"{leaf.name}({leaf.reference})" if leaf.reference else leaf.name
         seen = "shown only once" if leaf.shown_once else f"{leaf.instances} times"
-        branches[leaf.parent].add(f"{name}: {seen}, {leaf.seconds:.2f} s")
+        moves = ", ".join(f"{channel} {far:+.2g}" for channel, far in leaf.moves.items())
+        branches[leaf.parent].add(f"{name}: {seen}, {leaf.seconds:.2f} s; {moves}")
     _draw(branches[None])
     if outline.recipe:
         print(f"Demonstrated order: {', '.join(outline.recipe)}")
@@ -61,24 +72,38 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextmanager
-def working() -> Iterator[None]:
-    """Progress bars, and a word on why the first run is slow."""
-    from numba.core import event
+def working(description: str) -> Iterator[None]:
+    """For work that runs kernels."""
+    with showing(description), compiling_noted():
+        yield
 
-    from ..pipeline.progress import show_progress
+
+@contextmanager
+def showing(description: str) -> Iterator[None]:
+    """A running clock, with the work's own progress bars below it."""
+    from ..pipeline.progress import doing, show_progress
+
+    with show_progress(), doing(description):
+        yield
+
+
+@contextmanager
+def compiling_noted() -> Iterator[None]:
+    """A word on why the first run is slow."""
+    from numba.core import event
 
     class FirstCompilation(event.Listener):
         told = False
 
         def on_start(self, event: event.Event) -> None:
             if not self.told:
-                note("Compiling kernels. They are kept, so only the first run waits for this.")
+                note("Compiling kernels, which can take a minute. Later runs start at once.")
             self.told = True
 
         def on_end(self, event: event.Event) -> None:
             pass
 
-    with event.install_listener("numba:compile", FirstCompilation()), show_progress():
+    with event.install_listener("numba:compile", FirstCompilation()):
         yield
 
 
@@ -87,4 +112,7 @@ def _draw(renderable: "RenderableType") -> None:
 
     # Names are the user's text, not markup. Where no terminal sets a width, rows stay whole.
     width = None if sys.stdout.isatty() else 200
-    Console(markup=False, highlight=False, emoji=False, width=width).print(renderable)
+    console = Console(markup=False, highlight=False, emoji=False, width=width)
+    with console.capture() as drawn:
+        console.print(renderable)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))

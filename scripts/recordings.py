@@ -2,29 +2,28 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from .. import pipeline
 from ..pipeline.defaults import MISLABEL, NOISE_MM, OCCLUSION
 from . import options as o
-from .output import counted, notes, print_json, suggest, working
+from .output import counted, notes, print_json, showing, suggest, working
+
+if TYPE_CHECKING:
+    from ..pipeline import ReadOptions
 
 
+@o.reads_recordings
 def info(
     file: o.File,
     as_json: o.AsJson = False,
-    rate: o.Rate = None,
-    units: o.Units = None,
-    mapping: o.Mapping = None,
-    subject: o.Subject = None,
-    start: o.Start = None,
-    end: o.End = None,
+    **reading: Unpack["ReadOptions"],
 ) -> None:
     """Say what a recording holds.
 
     Example: kineme info take.c3d --json
     """
-    found = pipeline.info(file, rate=rate, units=units, subject=subject, start=start, end=end)
+    found = pipeline.info(file, **reading)
     if as_json:
         print_json(asdict(found))
         return
@@ -36,74 +35,54 @@ def info(
     notes(found.notes)
 
 
+@o.reads_recordings
 def convert(
     file: o.File,
-    out: Annotated[Path, o.argument("A .csv, .c3d or .trc file.")],
-    rate: o.Rate = None,
-    units: o.Units = None,
-    mapping: o.Mapping = None,
-    subject: o.Subject = None,
-    start: o.Start = None,
-    end: o.End = None,
+    out: Annotated[Path, o.argument("A .csv, .c3d or .trc file.", "OUT")],
     force: o.Force = False,
+    **reading: Unpack["ReadOptions"],
 ) -> None:
     """Write a recording in another format. A skeleton becomes its joints' positions.
 
     Example: kineme convert walk.bvh walk.c3d
     """
-    done = pipeline.convert(
-        file, out, force=force, rate=rate, units=units, subject=subject, start=start, end=end
-    )
+    with showing(f"Converting {file.name}"):
+        done = pipeline.convert(file, out, force=force, **reading)
     notes(done.notes)
     print(f"Wrote {done.path}: {counted(done.frames, 'frame')} of {done.channels} channels")
 
 
+@o.reads_recordings
 def retarget(
     file: o.File,
     out: Annotated[Path, o.argument("The table to write.", "OUT.csv")],
     as_json: o.AsJson = False,
-    rate: o.Rate = None,
-    units: o.Units = None,
-    mapping: o.Mapping = None,
-    subject: o.Subject = None,
-    start: o.Start = None,
-    end: o.End = None,
     force: o.Force = False,
+    **reading: Unpack["ReadOptions"],
 ) -> None:
     """Fit the humanoid to a recording, and write its 26 coordinates.
 
     Example: kineme retarget take.c3d joints.csv
     """
-    with working():
-        fit = pipeline.retarget(
-            file,
-            out,
-            rate=rate,
-            units=units,
-            mapping=mapping,
-            subject=subject,
-            start=start,
-            end=end,
-            force=force,
-        )
-    figures = {name: value for name, value in vars(fit).items() if name != "coordinates"}
+    with working(f"Fitting the humanoid to {file.name}"):
+        fit = pipeline.retarget(file, out, force=force, **reading)
     if as_json:
-        print_json(figures)
+        print_json({name: value for name, value in vars(fit).items() if name != "coordinates"})
         return
     notes(fit.notes)
-    print(f"Wrote {out}: {counted(len(fit.coordinates.frames), 'frame')}")
-    for name, value in figures.items():
-        if isinstance(value, float):
-            print(f"{name.replace('_', ' ')}: {value:,.{3 if value < 100 else 0}f}")
+    print(f"Wrote {out}: {counted(fit.frames, 'frame')}, at {fit.frames_per_second:,.0f} frames/s")
+    print(f"The limbs are off by a median of {fit.limb_error_deg:.1f} degrees.")
+    print(f"The humanoid is {fit.scale:.2f} times the person's size.")
+    print(f"The body was not seen in {fit.missing:.1%} of the frames.")
 
 
 def synth(
-    kind: Annotated[str, o.argument("exercise or wheel.")],
+    kind: Annotated[str, o.argument("exercise or wheel.", "KIND")],
     out: o.Out,
     seed: o.Seed = 0,
     seconds: Annotated[float | None, o.option("Each person's time.", metavar="S")] = None,
     people: Annotated[int | None, o.option("How many people.", metavar="N")] = None,
-    scene: Annotated[str | None, o.option("For wheel: act out this scene's task.")] = None,
+    scene: Annotated[str | None, o.option("For wheel: act out its task.", metavar="SCENE")] = None,
     noise: o.Noise = NOISE_MM,
     occlusion: o.Occlusion = OCCLUSION,
     mislabel: o.Mislabel = MISLABEL,
@@ -116,7 +95,7 @@ def synth(
 
     Example: kineme synth exercise --out takes --seed 1 --noise 5
     """
-    with working():
+    with working(f"Making {kind} demonstrations"):
         made = pipeline.synth(
             kind,
             out,
@@ -135,6 +114,7 @@ def synth(
     suggest("learn", *(each.path for each in made), *narrated, "--out", "learnt")
 
 
+@o.reads_recordings
 def replay(
     file: o.File,
     out: o.Out,
@@ -145,19 +125,14 @@ def replay(
     noise: o.Noise = NOISE_MM,
     occlusion: o.Occlusion = OCCLUSION,
     mislabel: o.Mislabel = MISLABEL,
-    rate: o.Rate = None,
-    units: o.Units = None,
-    mapping: o.Mapping = None,
-    subject: o.Subject = None,
-    start: o.Start = None,
-    end: o.End = None,
     force: o.Force = False,
+    **reading: Unpack["ReadOptions"],
 ) -> None:
     """Act out a capture in a scene, and record it again through virtual markers.
 
     Example: kineme replay person1.csv --scene wheel --out again --video
     """
-    with working():
+    with working(f"Replaying {file.name}"):
         made = pipeline.replay(
             file,
             out,
@@ -168,12 +143,7 @@ def replay(
             noise=noise,
             occlusion=occlusion,
             mislabel=mislabel,
-            rate=rate,
-            units=units,
-            mapping=mapping,
-            subject=subject,
-            start=start,
-            end=end,
             force=force,
+            **reading,
         )
     print(f"Wrote {', '.join(str(path) for path in (made.path, made.video) if path)}")

@@ -18,7 +18,7 @@ def demo(out: o.Out = Path(DEMO_FOLDER), force: o.Force = False) -> None:
 
     Example: kineme demo --out kineme-demo
     """
-    with working():
+    with working("kineme demo"):
         shown = pipeline.demo(out, force=force)
     for lesson in shown.report.lessons:
         print(f"\n{lesson.title}")
@@ -56,7 +56,7 @@ def run(
       kineme run learnt/library.npz p1 p2 --scene clutter --trials 10 --out ran
       kineme run actions/library.npz --scene wheel --out changed
     """
-    with working():
+    with working("kineme run"):
         ran = pipeline.run(
             library,
             steps or (),
@@ -72,13 +72,14 @@ def run(
             force=force,
         )
     print_table(ran.table)
-    print(f"Wrote {out / 'result.json'}{f', {ran.report}' if ran.report else ''}")
+    written = filter(None, (out / "result.json", ran.video, ran.report))
+    print(f"Wrote {', '.join(map(str, written))} and each trial's trajectory")
     if ran.successes < ran.trials:
         raise typer.Exit(FAILED)
 
 
 def check(
-    scenarios: Annotated[list[Path], o.argument("Scenario files.", "SCENARIO.yaml...")],
+    scenarios: Annotated[list[Path], o.argument("Scenario files.", "SCENARIO.yaml")],
     junit: Annotated[Path | None, o.option("Write JUnit XML.", metavar="FILE")] = None,
     out: Annotated[Path | None, o.option("Keep the files and a report.", metavar="DIR")] = None,
     seed: Annotated[int | None, o.option("Use only this demonstration seed.", metavar="N")] = None,
@@ -92,7 +93,7 @@ def check(
 
     Example: kineme check scenarios/*.yaml --junit results.xml
     """
-    with working():
+    with working("kineme check"):
         checked = pipeline.check(
             scenarios, junit=junit, out=out, seed=seed, jobs=jobs, cluster=cluster, force=force
         )

@@ -30,7 +30,7 @@ def test_convert_says_what_trc_cannot_hold(take):
 def test_convert_replaces_nothing_without_force(take):
     other = take.with_name("other.csv")
     other.write_text("precious")
-    for out, cause in ((take, "is the input"), (other, "already exists")):
+    for out, cause in ((take, "is an input"), (other, "already exists")):
         with pytest.raises(InputError, match=cause):
             convert(take, out, end=0.01)
     assert (take.read_text(), other.read_text()) == (TABLE, "precious")

@@ -15,10 +15,10 @@ from kineme.capture import (
     write_narration,
 )
 from kineme.learner import Library
-from kineme.pipeline import learn, preparing
+from kineme.pipeline import learn, reading
 from kineme.pipeline.metrics import score_narrated
 from kineme.pipeline.narrated import learn_narrated
-from kineme.pipeline.preparing import Reading
+from kineme.pipeline.reading import Reading
 from kineme.pipeline.speech import Speech
 from kineme.pipeline.upright import has_fixtures, with_up_axis
 from kineme.sim.synth.wheel import task_demonstrations
@@ -210,7 +210,7 @@ def test_an_unknown_noun_is_an_error_beside_marked_objects_but_not_for_a_body_al
 def test_plain_speech_reads_the_recording_once(shown, take, monkeypatch):
     speak(take, shown, SPEECH)
     reads = []
-    monkeypatch.setattr(preparing, "read", lambda path, **_: reads.append(path) or read(path))
+    monkeypatch.setattr(reading, "read", lambda path, **_: reads.append(path) or read(path))
     assert learn(take, narrated=True, actions=["unscrew"]).library.names == ["unscrew"]
     assert reads == [take]
 
