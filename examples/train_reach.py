@@ -20,11 +20,11 @@ class WayToGoal(BaseFeaturesExtractor):
     """The way from the hand to the goal, where the hand is, and the obstacles that it senses."""
 
     def __init__(self, space: gymnasium.spaces.Dict) -> None:
-        super().__init__(space, features_dim=15)
+        super().__init__(space, features_dim=18)
 
     def forward(self, seen: dict[str, torch.Tensor]) -> torch.Tensor:
         way = seen["desired_goal"] - seen["achieved_goal"]
-        return torch.cat([5 * way, seen["achieved_goal"], seen["observation"][:, -9:]], dim=1)
+        return torch.cat([5 * way, seen["achieved_goal"], seen["observation"][:, -12:]], dim=1)
 
 
 torch.set_num_threads(1)

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import signature
 from statistics import fmean
 from typing import Any
 
 import gymnasium
+from gymnasium.envs.registration import load_env_creator
 
-from .. import sim
-from ..capture import InputError, PathLike
+from ..capture import PathLike
 from ..report import Table
 from ..scenes import Scene
+from ..sim import ENVIRONMENTS
+from ..sim.envs.base import check_choice
 from .libraries import LibraryLike
 from .progress import track
+from .ranges import check_range
 
 Policy = Callable[[Any, dict[str, Any]], Any]
 """From an observation and its info to an action."""
@@ -52,8 +56,10 @@ def make_environment(
     scene: Scene | PathLike | None = None,
     **settings: object,
 ) -> gymnasium.Env[Any, Any]:
-    if env_id not in sim.ENVIRONMENTS:
-        raise InputError(f"no environment {env_id}; there is {', '.join(sim.ENVIRONMENTS)}")
+    check_choice("environment", env_id, ENVIRONMENTS)
+    creator = load_env_creator(str(gymnasium.spec(env_id).entry_point))
+    for name in settings:
+        check_choice(f"{env_id} setting", name, list(signature(creator).parameters))
     arguments: dict[str, Any] = {"library": library, "scene": scene, **settings}
     return gymnasium.make(env_id, **arguments)
 
@@ -71,13 +77,6 @@ def play_episode(env: gymnasium.Env[Any, Any], policy: Policy, seed: int) -> Epi
     return Episode(seed, observations, infos, actions, rewards, terminated, truncated)
 
 
-def check_counts(episodes: int, seed: int) -> None:
-    if episodes < 1:
-        raise InputError(f"episodes must be 1 or more, not {episodes}")
-    if seed < 0:
-        raise InputError(f"a seed must be 0 or more, not {seed}")
-
-
 def evaluate(
     policy: Policy,
     env_id: str,
@@ -88,7 +87,8 @@ def evaluate(
     **settings: object,
 ) -> Evaluation:
     """Play episodes with seeds from `seed` upwards. `settings` are the environment's."""
-    check_counts(episodes, seed)
+    check_range("episodes", episodes, 1)
+    check_range("seed", seed, 0)
     rows, successes, returns = [], [], []
     with make_environment(env_id, library, scene, **settings) as env:
         for each in track(range(seed, seed + episodes), "Episodes"):

@@ -1,8 +1,7 @@
 """What the environments share: a world, how an episode ends, and rendering."""
 
-import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +26,11 @@ RENDER_MODES = ["rgb_array", "human"]
 Info = dict[str, Any]
 
 
+def check_choice(what: str, name: str, valid: Sequence[str]) -> None:
+    if name not in valid:
+        raise InputError(f"no {what} {name}; there is {', '.join(valid) or 'none'}")
+
+
 class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
     """An episode is `terminated` by a `Failure` or a finished job, and `truncated` by time.
 
@@ -38,8 +42,8 @@ class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
     def __init__(
         self, library: Library | PathLike | None, scene: Scene | PathLike, render_mode: str | None
     ) -> None:
-        if render_mode not in (None, *RENDER_MODES):
-            raise InputError(f"no render mode {render_mode}; there is {', '.join(RENDER_MODES)}")
+        if render_mode is not None:
+            check_choice("render mode", render_mode, RENDER_MODES)
         library = DEFAULT_LIBRARY if library is None else library
         self.library = library if isinstance(library, Library) else Library.load(library)
         self.scene = load_scene(scene)
@@ -47,6 +51,7 @@ class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
         self._world: World | None = None
         self._performer: Performer | None = None
         self._failure: Failure | None = None
+        self._no_window: InputError | None = None
 
     @property
     def world(self) -> World:
@@ -58,9 +63,8 @@ class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Info]:
         super().reset(seed=seed)
-        if unknown := [name for name in options or () if name not in self.reset_options]:
-            valid = ", ".join(self.reset_options) or "none"
-            raise InputError(f"no reset option {unknown[0]}; there is {valid}")
+        for name in options or ():
+            check_choice("reset option", name, self.reset_options)
         self._world = self._world or self._open_world()
         self._failure = None
         watchers = self._begin(options or {})
@@ -72,6 +76,8 @@ class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:  # noqa: ANN401
         """Once the episode has ended, a step changes nothing and earns nothing."""
+        if not self.world.gui and self._no_window:
+            raise self._no_window
         ended = any(self._ends())
         if not ended:
             try:
@@ -146,6 +152,7 @@ class HumanoidEnv(gymnasium.Env[Any, Any], EzPickle, ABC):
             try:
                 return World(gui=True)
             except InputError as error:
-                # gymnasium's checker tries every render mode, also on machines with no display.
-                logging.getLogger(__name__).warning("running without a window: %s", error)
+                # gymnasium's checker resets in every render mode, also where there is no display.
+                # So the refusal waits for the first step, when there would be something to watch.
+                self._no_window = error
         return World(drawn=self.render_mode == "rgb_array")

@@ -24,14 +24,14 @@ from ..planning.stances import obstruction
 from ..player import Player
 from ..task.rules import Rules
 from ..trial import MASS_SPREAD
-from .base import RENDER_MODES, HumanoidEnv, Info
+from .base import RENDER_MODES, HumanoidEnv, Info, check_choice
 from .references import References
 from .sensing import BODY_SIZE, Singles, action_box, body_state, checked, observation_box, observed
 
 FRAMES_PER_STEP = 4
 ACTION_TYPES = ("residual", "absolute")
 RESIDUAL_RAD = 0.3
-AHEAD_FRAMES = FRAMES_PER_STEP * np.array([1, 4])
+AHEAD_FRAMES = (FRAMES_PER_STEP, 4 * FRAMES_PER_STEP)
 """How far ahead the reference is observed."""
 REWARD_SCALE_RAD = 0.15
 LOST_RAD = 0.8
@@ -58,8 +58,7 @@ class Imitate(HumanoidEnv):
         random_phase: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        if action_type not in ACTION_TYPES:
-            raise InputError(f"no action type {action_type}; there is {', '.join(ACTION_TYPES)}")
+        check_choice("action type", action_type, ACTION_TYPES)
         settings = (primitives, recording, action_type, random_phase, render_mode)
         EzPickle.__init__(self, library, scene, *settings)
         super().__init__(library, scene or "floor", render_mode)
@@ -112,10 +111,11 @@ class Imitate(HumanoidEnv):
     def _act(self, action: ArrayLike) -> None:
         values = checked(action, len(JOINTS))
         command = RESIDUAL_RAD * values if self._residual else _MIDDLE + _HALF_RANGE * values
-        last = int(self._later(FRAMES_PER_STEP))
+        last = self._later(FRAMES_PER_STEP)
         piece = self._motion[self._frame : last + 1]
         frames = piece.coordinates.copy()
-        ramp = np.linspace(self._command, command, len(frames))
+        shares = np.arange(len(frames))[:, None] / (len(frames) - 1)
+        ramp = self._command + shares * (command - self._command)
         frames[:, 6:] = (frames[:, 6:] + ramp if self._residual else ramp).clip(_LOWER, _UPPER)
         self._frame, self._command = last, command
         self._player.play(replace(piece, coordinates=frames))
@@ -139,7 +139,7 @@ class Imitate(HumanoidEnv):
             self._motion.planted[frame],
             wanted[frame, 3:5] - now[3:5],
             reference.learnt[self._later(FRAMES_PER_STEP)] - now[6:],
-            wanted[self._later(AHEAD_FRAMES), 6:] - now[6:],
+            *(wanted[self._later(frames), 6:] - now[6:] for frames in AHEAD_FRAMES),
         )
 
     def _reward(self, observation: Singles) -> float:
@@ -162,8 +162,8 @@ class Imitate(HumanoidEnv):
     def _tracking_rms(self) -> float:
         return (sum(self._squared_errors) / max(len(self._squared_errors), 1)) ** 0.5
 
-    def _later(self, frames: ArrayLike) -> Any:  # noqa: ANN401
-        return np.minimum(self._frame + np.asarray(frames), len(self._motion) - 1)
+    def _later(self, frames: int) -> int:
+        return min(self._frame + frames, len(self._motion) - 1)
 
 
 def _velocities(coordinates: Floats, frame: int) -> Floats:

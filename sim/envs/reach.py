@@ -11,15 +11,19 @@ from numpy.typing import ArrayLike
 
 from ...capture import Floats, InputError, PathLike
 from ...learner import Library
-from ...robots import forward_kinematics
+from ...robots import COORDINATES, forward_kinematics, link_index
 from ...scenes import Scene
 from ..contact_rules import ContactRules
-from ..motion.motion import RATE
+from ..motion.balance import KEEP_TRUNK, settled
+from ..motion.body import ARMS, standing
+from ..motion.motion import RATE, Motion
+from ..performer import Performer
 from ..player import Player
+from ..programme import is_whole_body
 from ..task.reach import TOOL
 from ..task.rules import Rules
-from .base import DATA, RENDER_MODES, HumanoidEnv
-from .reaching import Reacher
+from .base import DATA, RENDER_MODES, HumanoidEnv, check_choice
+from .reaching import MARGIN_M, Reacher
 from .sensing import (
     BODY_SIZE,
     Obstacles,
@@ -35,16 +39,20 @@ from .sensing import (
 FRAMES_PER_STEP = 6
 STRIDE_M = 0.07
 """The furthest that one step moves the hand, along each axis."""
-GOALS_M = np.array([[0.3, -0.6, 0.8], [0.7, 0.1, 1.5]])
+GOALS_M = np.array([[0.35, -0.6, 0.8], [0.7, 0.1, 1.45]])
 """The corners of the box that goals are drawn from, seen from the floor between the ankles."""
 GOAL_DRAWS = 200
+START_DRAWS = 10
 GOAL_COLOUR = (0.1, 0.8, 0.2, 1.0)
 WITHIN_M = 0.05
 DENSE_SCALE_M = 0.25
 REWARD_TYPES = ("sparse", "dense")
-SENSED = (("right_tool", 2), ("right_forearm", 1))
-"""The hand and the elbow, with how many obstacles each senses."""
+SENSING_LINKS = [link_index(TOOL), link_index("right_forearm")]
+"""The hand and the elbow."""
+SENSED_OBSTACLES = 2
 SENSING_RANGE_M = 0.3
+
+_SHARES = np.linspace(0, 1, FRAMES_PER_STEP + 1)[:, None]
 
 
 class Reach(HumanoidEnv):
@@ -62,13 +70,13 @@ class Reach(HumanoidEnv):
         reward_type: str = "sparse",
         render_mode: str | None = None,
     ) -> None:
-        if reward_type not in REWARD_TYPES:
-            raise InputError(f"no reward type {reward_type}; there is {', '.join(REWARD_TYPES)}")
+        check_choice("reward type", reward_type, REWARD_TYPES)
         EzPickle.__init__(self, library, scene, reward_type, render_mode)
         super().__init__(library, scene or DATA / "reach.yaml", render_mode)
         self.reward_type = reward_type
+        self._start_arms = _arm_postures(self.library)
         self.action_space = action_box(3)
-        size = BODY_SIZE + 3 * sum(count for _, count in SENSED)
+        size = BODY_SIZE + 3 * len(SENSING_LINKS) * SENSED_OBSTACLES
         self.observation_space = Dict(
             observation=observation_box(size),
             achieved_goal=observation_box(3),
@@ -96,9 +104,11 @@ class Reach(HumanoidEnv):
     def _begin(self, options: Mapping[str, Any]) -> list[Callable[[], None]]:
         performer, layout = self._set_stage()
         Rules(self.world, layout)  # fixes the objects that the scene has attached
+        start = self._draw_start(performer)
+        self.world.robot.place(start.coordinates[0])
         self._player = Player(ContactRules(self.world))
-        self._reacher = Reacher(performer)
-        self._stance = performer.posture.held((FRAMES_PER_STEP + 1) / RATE)
+        self._reacher = Reacher(performer, start.coordinates[0])
+        self._stance = start.held((FRAMES_PER_STEP + 1) / RATE)
         self._obstacles = Obstacles(layout.bodies)
         x, y, yaw = performer.stance
         self._origin, self._axes = np.array([x, y, 0]), heading_axes(yaw)
@@ -106,6 +116,15 @@ class Reach(HumanoidEnv):
         self._path: list[Floats] | None = None
         self.world.mark(self._goal, WITHIN_M, GOAL_COLOUR)
         return self._player.watchers
+
+    def _draw_start(self, performer: Performer) -> Motion:
+        """Standing with the arms as in a frame of a primitive, or hanging if none has room."""
+        for _ in range(START_DRAWS if len(self._start_arms) else 0):
+            arms = self.np_random.choice(self._start_arms)
+            posture = settled(standing(performer.stance, arms), KEEP_TRUNK)
+            if performer.is_free(posture.coordinates[0], margin=MARGIN_M):
+                return posture
+        return performer.posture
 
     def _draw_goal(self) -> Floats:
         for _ in range(GOAL_DRAWS):
@@ -118,19 +137,16 @@ class Reach(HumanoidEnv):
         reacher = self._reacher
         before = reacher.coordinates
         reacher.move_hand(self._axes @ (STRIDE_M * checked(action, 3)))
-        frames = np.linspace(before, reacher.coordinates, len(self._stance))
+        frames = before + _SHARES * (reacher.coordinates - before)
         self._player.play(replace(self._stance, coordinates=frames))
 
     def _observe(self) -> dict[str, Singles]:
         coordinates = self._player.measured[-1]
-        links = forward_kinematics(coordinates)
-        self._hand = links.position(TOOL)
-        near = [
-            self._obstacles.nearest(links.position(link), count, SENSING_RANGE_M) @ self._axes
-            for link, count in SENSED
-        ]
+        points = forward_kinematics(coordinates).positions[SENSING_LINKS]
+        self._hand = points[0]
+        near = self._obstacles.nearest(points, SENSED_OBSTACLES, SENSING_RANGE_M) @ self._axes
         return {
-            "observation": observed(body_state(coordinates, self.world.robot.velocities()), *near),
+            "observation": observed(body_state(coordinates, self.world.robot.velocities()), near),
             "achieved_goal": observed((self._hand - self._origin) @ self._axes),
             "desired_goal": observed((self._goal - self._origin) @ self._axes),
         }
@@ -140,3 +156,11 @@ class Reach(HumanoidEnv):
 
     def _succeeding(self) -> bool:
         return bool(np.linalg.norm(self._hand - self._goal) <= WITHIN_M)
+
+
+def _arm_postures(library: Library) -> Floats:
+    """The arms' angles (postures, 8) in every frame of the whole-body primitives."""
+    names = [COORDINATES[column] for column in ARMS]
+    paths = [leaf.generate().select(names).frames for leaf in library.leaves if is_whole_body(leaf)]
+    frames = np.concatenate([np.empty((0, len(ARMS))), *paths])
+    return frames[np.isfinite(frames).all(axis=1)]

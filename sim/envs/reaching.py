@@ -5,10 +5,10 @@ import numpy as np
 from ...capture import Floats
 from ...robots import (
     COORDINATES,
+    AxisGoal,
     CentreOfMassGoal,
     Goal,
     PointGoal,
-    RotationGoal,
     forward_kinematics,
     solve_ik,
 )
@@ -37,18 +37,20 @@ _BENT_ARM = (0.0, -0.35, 0.0, -1.2)
 class Reacher:
     """The commanded posture of a robot whose feet and weight stay where they are at the start."""
 
-    def __init__(self, performer: Performer) -> None:
+    def __init__(self, performer: Performer, start: Floats) -> None:
         self._performer = performer
-        self.coordinates = performer.coordinates
-        self._preferred = performer.coordinates
+        self.coordinates = start
+        self._preferred = start.copy()
         self._preferred[columns("right_shoulder", "right_elbow")] = _BENT_ARM
         links = forward_kinematics(self.coordinates)
         self.hand = links.position(TOOL)
         self._standing: list[Goal] = [
             CentreOfMassGoal(links.centre_of_mass(), (HARD, HARD, 0)),
             *(PointGoal(sole, links.position(sole), HARD) for sole in SOLES),
-            *(RotationGoal(sole, links.rotation(sole), HARD) for sole in SOLES),
         ]
+        for sole in SOLES:  # Two axes fix a rotation, and cost less a step than a RotationGoal.
+            forward, _, up = links.rotation(sole).T
+            self._standing += [AxisGoal(sole, forward, HARD, (1, 0, 0)), AxisGoal(sole, -up, HARD)]
 
     def move_hand(self, by: Floats) -> None:
         self.coordinates = solve_ik(

@@ -12,6 +12,7 @@ from ..failure import Failure
 from ..motion.acts import Act, prepare
 from ..motion.motion import Motion
 from ..programme import check_primitive, is_whole_body, prepare_steps
+from .base import check_choice
 
 RECORDING = "recording"
 """The name of the one reference that a recording gives."""
@@ -57,8 +58,7 @@ class References:
                 self.named(name)
 
     def named(self, name: str) -> Reference:
-        if name not in self.names:
-            raise InputError(f"no primitive {name} to imitate; there is {', '.join(self.names)}")
+        check_choice("primitive", name, self.names)
         return self._first_possible([name])
 
     def draw(self, rng: np.random.Generator) -> Reference:

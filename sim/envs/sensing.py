@@ -63,16 +63,17 @@ class Obstacles:
         self._axes, self._origins = poses[:, :3, :3], poses[:, :3, 3]
         self._bounds = np.reshape([part.mesh.bounds for _, part in parts], (-1, 2, 3))
 
-    def nearest(self, point: Floats, count: int, within: float) -> Floats:
-        """(count, 3): the directions to the nearest parts, nearest first.
+    def nearest(self, points: Floats, count: int, within: float) -> Floats:
+        """(points, count, 3): the directions from points (points, 3) to their nearest parts.
 
-        Each has the length 1 at contact, falling to 0 at the distance `within`.
+        The nearest is first. Each has the length 1 at contact, and 0 from the distance `within`.
         """
-        local = np.einsum("pij,pi->pj", self._axes, point - self._origins)
+        local = np.einsum("pij,npi->npj", self._axes, points[:, None] - self._origins)
         ways = local.clip(self._bounds[:, 0], self._bounds[:, 1]) - local
-        distances = np.linalg.norm(ways, axis=1, keepdims=True)
-        ways *= np.maximum(1 - distances / within, 0) / np.maximum(distances, 1e-9)
-        order = distances[:, 0].argsort()[:count]
-        found = np.zeros((count, 3))
-        found[: len(order)] = np.einsum("pij,pj->pi", self._axes[order], ways[order])
+        distances = np.sqrt((ways * ways).sum(axis=2))
+        lengths = np.maximum(1 - distances / within, 0) / np.maximum(distances, 1e-9)
+        ways = np.einsum("pij,npj,np->npi", self._axes, ways, lengths)
+        order = distances.argsort()[:, :count]
+        found = np.zeros((len(points), count, 3))
+        found[:, : order.shape[1]] = ways[np.arange(len(points))[:, None], order]
         return found

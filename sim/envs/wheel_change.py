@@ -1,6 +1,7 @@
 """`kineme/WheelChange-v0`: choose each step of a scene's task, and have it done in physics."""
 
 from collections.abc import Callable, Mapping
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -42,7 +43,7 @@ class WheelChange(HumanoidEnv):
         steps = [Step(action, target) for action in actions for target in targets]
         self.choices = tuple(str(step) for step in steps)
         self._mask = np.array([kinds[step.target] == actions[step.action] for step in steps])
-        check_steps([str(step) for step in self.scene.steps], self.scene, self.library)
+        check_steps(list(compress(self.choices, self._mask)), self.scene, self.library)
         self._places = list(layout.places)
         self._kinds = {name: kinds[name] for name in layout.objects}
         self._object_kinds = list(dict.fromkeys(self._kinds.values()))
@@ -57,9 +58,12 @@ class WheelChange(HumanoidEnv):
         return self._mask.copy()
 
     def expert_action(self) -> int:
-        """The first step of the scene's task that has not been chosen yet."""
-        steps = [str(step) for step in self.scene.steps]
-        return self.choices.index(next((s for s in steps if s not in self._chosen), steps[-1]))
+        """The first step of the scene's task that is still to do. A task may repeat a step."""
+        left = [str(step) for step in self.scene.steps]
+        for choice in self._chosen:
+            if choice in left and len(left) > 1:
+                left.remove(choice)
+        return self.choices.index(left[0])
 
     def _begin(self, options: Mapping[str, Any]) -> list[Callable[[], None]]:
         self._actor, self._layout = self._set_stage()

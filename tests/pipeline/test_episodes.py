@@ -7,14 +7,13 @@ from kineme.scenes import load_scene
 
 
 def test_figures_and_rows_agree_with_a_plain_loop():
-    episodes_begun = []
+    calls = []
 
     def policy(seen, info):
         """Goes for the goal, except in the second episode."""
-        if seen["achieved_goal"][2] < 0.8 and not seen["observation"][23:49].any():
-            episodes_begun.append(info)
+        calls.append(info)
         way = (seen["desired_goal"] - seen["achieved_goal"]) / 0.07
-        return way.clip(-1, 1) * (len(episodes_begun) != 2)
+        return way.clip(-1, 1) * (not 25 < len(calls) <= 50)
 
     found = evaluate(policy, "kineme/Reach-v0", 2, 7, None, load_scene("floor"))
 

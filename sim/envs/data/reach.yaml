@@ -1,17 +1,18 @@
-# A table and a post, both within the right arm's reach.
+# A high table whose edge is between a hanging hand and many goals, and a post beside it.
 groups:
   table:
-    position: [0.64, -0.05, 0.9]
-    shift: [0.06, 0.1, 0.08]
+    position: [0.58, 0, 1.0]
+    shift: [0.04, 0.1, 0.08]
+    gap: 0.02
     bodies:
       table:
         colour: [0.62, 0.47, 0.3]
         parts:
           - {box: [0.5, 0.7, 0.04], position: [0, 0, -0.02]}
-          - {box: [0.12, 0.12, 0.96], position: [0.1, 0, -0.52]}
+          - {box: [0.12, 0.12, 1.08], position: [0.15, 0, -0.58]}
   post:
-    position: [0.42, -0.55, 0]
-    shift: [0.1, 0.1, 0]
+    position: [0.38, -0.5, 0]
+    shift: [0.08, 0.08, 0]
     gap: 0.02
     bodies:
       post:

@@ -1,6 +1,5 @@
 import copy
 import gc
-import os
 import shutil
 import subprocess
 import sys
@@ -96,6 +95,14 @@ def test_a_picture_shows_the_goal_and_follows_the_motion(make):
     assert (env.render() != before).any(axis=-1).sum() > 300
 
 
+def test_human_mode_without_a_display_refuses_to_run_unseen(make, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    env = make("Reach", render_mode="human")
+    env.reset(seed=0)
+    with pytest.raises(InputError, match="cannot open a window"):
+        env.step(env.action_space.sample())
+
+
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs xvfb-run")
 def test_human_mode_opens_a_window_and_changes_no_result(tmp_path):
     code = """
@@ -133,11 +140,8 @@ def test_a_vector_matches_single_environments(make, name, mode):
     assert (rewards[1], terminated[1], infos["failure"][1]) == (*wanted[1:3], wanted[4]["failure"])
 
 
-# The other two cost more to reset. KINEME_RESETS=1000 gives them as many.
-@pytest.mark.parametrize(
-    ("name", "resets"), [("Imitate", 1000), ("Reach", 80), ("WheelChange", 80)]
-)
-def test_resets_leak_nothing(make, name, resets):
+@pytest.mark.parametrize("name", NAMES)
+def test_resets_leak_nothing(make, name):
     env, process = make(name), psutil.Process()
 
     def usage_after(count):
@@ -147,7 +151,7 @@ def test_resets_leak_nothing(make, name, resets):
         return np.array([process.memory_info().rss, len(process.open_files())])
 
     before = usage_after(40)
-    memory, files = usage_after(int(os.environ.get("KINEME_RESETS", resets))) - before
+    memory, files = usage_after(1000) - before
     assert memory < 2e6
     assert files == 0
 

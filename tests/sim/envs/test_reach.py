@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from kineme.capture import InputError
+from kineme.learner import Library
 from kineme.pipeline.episodes import play_episode
 from kineme.scenes import load_scene
+from kineme.sim.envs.base import DEFAULT_LIBRARY
 from kineme.sim.envs.sensing import Obstacles
 
 
@@ -23,7 +25,7 @@ def straight(seen, _):
 
 def test_an_action_moves_the_hand_in_the_frame_of_the_stance(make, tmp_path):
     (tmp_path / "turned.yaml").write_text("start: {position: [2, 1, 0], yaw: 2}")
-    env = make("Reach", scene=tmp_path / "turned.yaml")
+    env = make("Reach", scene=tmp_path / "turned.yaml", library=Library())
     start = env.reset(seed=4)[0]["achieved_goal"]
     world = env.unwrapped.world
     for action in [[1, 0, 1]] * 3 + [[0, -7, 0], [0, 0, 0]]:
@@ -32,9 +34,24 @@ def test_an_action_moves_the_hand_in_the_frame_of_the_stance(make, tmp_path):
     assert hand[2] == pytest.approx(world.pose("right_tool")[2, 3], abs=1e-4)
 
 
-def test_the_expert_goes_round_what_a_straight_line_hits(make):
+def test_the_arms_start_as_in_the_librarys_primitives(make):
+    library = Library.load(DEFAULT_LIBRARY)
+    for name in set(library.names) - {"right_arm_raise"}:
+        library.forget(name)
+
+    def hand_heights(library):
+        env = make("Reach", library=library, scene="floor")
+        return [env.reset(seed=seed)[0]["achieved_goal"][2] for seed in range(12)]
+
+    assert np.ptp(hand_heights(library)) > 0.6
+    assert max(hand_heights(Library())) < 0.7
+
+
+def test_the_expert_goes_round_what_a_straight_line_often_hits(make):
     env = make("Reach")
-    hit = next(e for seed in range(30) if not (e := play_episode(env, straight, seed)).success)
+    hits = [e for seed in range(12) if not (e := play_episode(env, straight, seed)).success]
+    hit = hits[0]
+    assert 4 <= len(hits) < 12
     assert (hit.outcome, hit.terminated, hit.truncated) == ("collision", True, False)
 
     planned = play_episode(env, lambda *_: env.unwrapped.expert_action(), hit.seed)
@@ -64,6 +81,6 @@ def test_a_scene_with_no_room_is_refused(make, tmp_path):
 def test_obstacles_are_sensed_by_direction_and_nearness(tmp_path):
     turned = scene_with_box(tmp_path, [2, 0.2, 1], [1, 0, 0.5], yaw=np.pi / 2)
     obstacles = Obstacles(load_scene(turned).layout().bodies)
-    near = obstacles.nearest(np.array([0.8, 0.7, 0.5]), count=2, within=0.4)
-    assert near == pytest.approx(np.array([[0.75, 0, 0], [0, 0, 0]]))
-    assert not obstacles.nearest(np.array([0.4, 0, 0.5]), count=1, within=0.4).any()
+    near = obstacles.nearest(np.array([[0.8, 0.7, 0.5], [0.4, 0, 0.5]]), count=2, within=0.4)
+    assert near[0] == pytest.approx(np.array([[0.75, 0, 0], [0, 0, 0]]))
+    assert not near[1].any()

@@ -56,6 +56,20 @@ def test_success_is_read_from_the_scene(make, tmp_path):
     assert (reward, terminated, truncated, info["is_success"]) == (1, True, False, True)
 
 
+def test_the_expert_repeats_a_step_that_the_task_repeats(make, tmp_path, monkeypatch):
+    steps = ["unscrew(stud1)", "screw(stud1)", "unscrew(stud1)", "unscrew(stud2)"]
+    actions = "{unscrew: {at: stud, hand: takes}, screw: {at: stud, hand: brings}}"
+    task = f"{{steps: {steps}, goal: {{tray1: nut}}, actions: {actions}}}"
+    (tmp_path / "twice.yaml").write_text(f"extends: wheel\ntask: {task}")
+    performed = []
+    monkeypatch.setattr("kineme.sim.task.Task.perform", lambda _, step: performed.append(step))
+    env = make("WheelChange", scene=tmp_path / "twice.yaml")
+    env.reset(seed=0)
+    for _ in steps:
+        env.step(env.unwrapped.expert_action())
+    assert performed == steps
+
+
 def test_too_many_steps_truncate(make, monkeypatch):
     monkeypatch.setattr("kineme.sim.envs.wheel_change.STEPS_ALLOWED", 1 / 8)
     env = make("WheelChange")
