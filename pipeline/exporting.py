@@ -16,15 +16,19 @@ from gymnasium.envs.registration import load_env_creator
 
 from ..capture import InputError, PathLike, refuse_to_replace
 from ..scenes import Scene
-from ..sim.envs.base import HumanoidEnv
+from ..sim import ENVIRONMENTS
+from ..sim.envs.base import HumanoidEnv, check_choice
 from .defaults import EPISODES
-from .episodes import Episode, check_counts, make_environment, play_episode
+from .episodes import Episode, make_environment, play_episode
 from .libraries import LibraryLike
 from .progress import track
+from .ranges import check_range
 
 LIBRARY, SCENE = "library.npz", "scene.yaml"
 """What a dataset carries in its folder, beside Minari's `data`."""
 MOST_FAILURES_IN_A_ROW = 5
+SETTINGS: dict[str, dict[str, Any]] = {"kineme/Imitate-v0": {"action_type": "absolute"}}
+"""As residuals on our own controller, its actions would all be zero, and teach nothing."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +53,14 @@ def export(
 
     A seed on which they fail is left out. Without a `library`, the default one is used.
     """
-    check_counts(episodes, seed)
+    check_choice("environment", env, ENVIRONMENTS)
+    check_range("--episodes", episodes, 1)
+    check_range("--seed", seed, 0)
     folder = _dataset_folder(dataset_id)
     if folder.exists() and not (folder / "data" / "metadata.json").is_file():
         raise InputError(f"{folder}: it exists, and is not a dataset; choose another id")
     refuse_to_replace(folder, force)
-    with closing(make_environment(env, library, scene)) as environment:
+    with closing(make_environment(env, library, scene, **SETTINGS.get(env, {}))) as environment:
         played = _successful_episodes(environment, episodes, seed)
         _write(dataset_id, environment, played)
     return Exported(dataset_id, episodes, sum(len(episode.actions) for episode in played), folder)
@@ -133,6 +139,7 @@ def _create_dataset(dataset_id: str, env: gymnasium.Env[Any, Any], played: list[
     # The spec is stored as JSON, so it names the dataset in place of a library and a scene.
     assert env.spec
     arguments = {"dataset_id": dataset_id, "entry_point": env.spec.entry_point}
+    arguments |= SETTINGS.get(env.spec.id, {})
     inner = env.unwrapped
     inner.spec = replace(env.spec, entry_point=f"{__name__}:recover", kwargs=arguments)
     with warnings.catch_warnings():

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import minari
+import numpy as np
 import pytest
 import trimesh
 
@@ -75,6 +76,7 @@ def test_a_new_process_replays_moved_datasets(library, datasets, tmp_path, monke
         ),
     ]
     assert [(each.episodes, each.steps) for each in made[1:]] == [(1, 25), (1, 2)]
+    assert np.ptp(minari.load_dataset("mine/imitate-v0")[0].actions, axis=0).max() > 0.3
     assert made[0].path == datasets / "mine" / "imitate-v0"
     assert set(minari.list_local_datasets()) == {each.dataset_id for each in made}
 
@@ -116,8 +118,8 @@ def test_force_spares_a_folder_that_is_not_a_dataset(datasets):
 def test_failed_seeds_are_left_out_and_too_many_write_nothing(library, datasets, monkeypatch):
     from kineme.sim.envs.imitate import Imitate
 
-    def clumsy(env):
-        return env.action_space.high * (env.np_random_seed not in (1, 3))
+    def clumsy(env, expert=Imitate.expert_action):
+        return expert(env) if env.np_random_seed in (1, 3) else env.action_space.high
 
     monkeypatch.setattr(Imitate, "expert_action", clumsy)
     export(library, "some-v0", env=IMITATE, episodes=2)
