@@ -2,7 +2,7 @@
 
 Each function takes one (truth, found) pair per recording. Labels hold across the recordings,
 whatever their letter case; an empty found label means "not assigned". A recording in which nothing
-was found counts as all missed.
+was found counts as all missed. A figure that has no truth to be measured against is NaN.
 """
 
 import math
@@ -48,7 +48,7 @@ def score_primitives(recordings: Sequence[Pair]) -> Figures:
     assigned = [label for label in found_labels if label]
     return {
         "edge_recall": _share(edges, 2 * len(true_labels)),
-        "edge_precision": _share(edges, 2 * len(found_labels)),
+        "edge_precision": _share(edges, 2 * len(found_labels)) if found_labels else 0.0,
         "labelled_f1": _share(2 * _best_pairing(confusion), len(repeated) + len(assigned)),
         "labels_per_true_label": _share(len(set(assigned)), len(set(repeated))),
     }
@@ -61,7 +61,7 @@ def score_repetitions(recordings: Sequence[Pair]) -> Figures:
     """
     credit: Counter[tuple[str, ...]] = Counter()
     for truth, found in _folded(recordings):
-        spellings = (_spelling(repetition, found) for repetition in truth)
+        spellings = _spellings(truth, found)
         counts = Counter(word for word in spellings if 0 < len(word) <= LONGEST_SPELLING)
         credit |= Counter(dict(counts.most_common(1)))
     return {"consistent": _share(credit.total(), sum(len(truth) for truth, _ in recordings))}
@@ -110,25 +110,34 @@ def count_matches(truth: Sequence[float], found: Sequence[float], tolerance: flo
 
 
 def _share(part: float, whole: float) -> float:
-    return part / whole if whole else 0.0
+    return part / whole if whole else math.nan
 
 
 def _folded(recordings: Sequence[Pair]) -> list[Pair]:
     def fold(spans: Sequence[Span]) -> list[Span]:
-        return sorted(Span(s.start, s.end, (s.label or "").strip().lower()) for s in spans)
+        return [Span(s.start, s.end, (s.label or "").strip().lower()) for s in spans]
 
     return [(fold(truth), fold(found)) for truth, found in recordings]
 
 
-def _overlaps(truth: Sequence[Span], found: Sequence[Span]) -> Iterator[tuple[int, int, float]]:
-    """Indices and intersection over union, of at least every pair that reaches 0.5."""
-    starts = [span.start for span in found]
+def _nearby(truth: Sequence[Span], found: Sequence[Span]) -> Iterator[tuple[int, int, float]]:
+    """Indices and shared seconds, of at least every pair that shares half of the found span.
+
+    For each true span, the found ones come in the order of time.
+    """
+    order = sorted(range(len(found)), key=found.__getitem__)
+    starts = [found[j].start for j in order]
     for i, true in enumerate(truth):
         earliest = true.start - 2 * (true.end - true.start)
-        for j in range(bisect_left(starts, earliest), bisect_right(starts, true.end)):
-            shared = min(true.end, found[j].end) - max(true.start, found[j].start)
-            union = max(true.end, found[j].end) - min(true.start, found[j].start)
-            yield i, j, _share(shared, union)
+        for j in order[bisect_left(starts, earliest) : bisect_right(starts, true.end)]:
+            yield i, j, min(true.end, found[j].end) - max(true.start, found[j].start)
+
+
+def _overlaps(truth: Sequence[Span], found: Sequence[Span]) -> Iterator[tuple[int, int, float]]:
+    """Indices and intersection over union, of at least every pair that reaches 0.5."""
+    for i, j, shared in _nearby(truth, found):
+        union = max(truth[i].end, found[j].end) - min(truth[i].start, found[j].start)
+        yield i, j, _share(shared, union)
 
 
 def _best_pairing(confusion: Counter[tuple[str, str]]) -> int:
@@ -146,21 +155,22 @@ def _largest_matching(links: list[tuple[int, int]]) -> int:
     return int((maximum_bipartite_matching(graph) >= 0).sum())
 
 
-def _spelling(repetition: Span, found: Sequence[Span]) -> tuple[str, ...]:
-    def inside(span: Span) -> bool:
-        shared = min(span.end, repetition.end) - max(span.start, repetition.start)
-        return shared > INSIDE_SHARE * (span.end - span.start)
-
-    return tuple(span.label for span in found if span.label and inside(span))
+def _spellings(truth: Sequence[Span], found: Sequence[Span]) -> list[tuple[str, ...]]:
+    """For each repetition, the labels of the segments that lie mostly inside it."""
+    words: list[list[str]] = [[] for _ in truth]
+    for i, j, shared in _nearby(truth, found):
+        if found[j].label and shared > INSIDE_SHARE * (found[j].end - found[j].start):
+            words[i].append(found[j].label)
+    return [tuple(word) for word in words]
 
 
 def _change_f1(truth: Sequence[Span], found: Sequence[Span]) -> float:
     true_changes, found_changes = (
-        [(a.end + b.start) / 2 for a, b in pairwise(spans) if a.label != b.label]
+        [(a.end + b.start) / 2 for a, b in pairwise(sorted(spans)) if a.label != b.label]
         for spans in (truth, found)
     )
     if not true_changes and not found_changes:
-        return float(bool(found))
+        return float(bool(found)) if truth else math.nan
     matches = count_matches(true_changes, found_changes, CHANGE_TOLERANCE_S)
     return 2 * matches / (len(true_changes) + len(found_changes))
 
@@ -168,7 +178,7 @@ def _change_f1(truth: Sequence[Span], found: Sequence[Span]) -> float:
 def _rand_index(truth: Sequence[Span], found: Sequence[Span]) -> float:
     from sklearn.metrics import adjusted_rand_score  # takes a second to import
 
-    if not truth:
+    if not any(span.label for span in truth):
         return math.nan
     if not found:
         return 0.0

@@ -8,16 +8,11 @@ from .metrics import SCORERS, Figures
 TRUTH_SUFFIX = ".truth.csv"
 
 
-def score(
-    segments: PathLike,
-    truth: PathLike,
-    *,
-    kind: str = "primitives",
-) -> Figures:
+def score(segments: PathLike, truth: PathLike, *, kind: str = "primitives") -> Figures:
     """The figures of a `file,start,end,label` table, given a folder of `STEM.truth.csv` files.
 
-    A recording without rows counts as all missed, where it is known to have been watched: from
-    the `activities.csv` beside a `segments.csv`, or because the table has no rows at all.
+    A truth file whose recording has no rows counts as all missed. Only in a folder that `learn`
+    wrote is it known which recordings were watched, and then the others are left out.
     """
     if kind not in SCORERS:
         raise InputError(f"--kind {kind}: the kinds are {', '.join(SCORERS)}")
@@ -25,21 +20,24 @@ def score(
     if not folder.is_dir():
         raise InputError(f"{truth}: not a folder of truth files")
     found = _by_truth_file(segments, folder)
-    listing = Path(segments).with_name("activities.csv")
-    watched = (
-        read_labels(listing) if Path(segments).name == "segments.csv" and listing.is_file() else {}
-    )
-    expected = [path for name in watched if (path := _truth_in(folder, name)).is_file()]
-    if not found and not expected:
-        expected = sorted(folder.glob(f"*{TRUTH_SUFFIX}"))
-    pairs = [(read_spans(path), found.get(path, [])) for path in dict.fromkeys([*found, *expected])]
-    if not pairs:
-        raise InputError(f"{segments}: it has no rows, and {truth} has no truth files")
+    paths = dict.fromkeys([*found, *_expected(Path(segments), folder)])
+    if not paths:
+        raise InputError(f"{segments}: it has no rows, and {truth} has no truth files for it")
+    pairs = [(read_spans(path), found.get(path, [])) for path in paths]
     return {"recordings": len(pairs), **SCORERS[kind](pairs)}
 
 
 def truth_of(recording: Path) -> Path:
     return recording.with_name(recording.stem + TRUTH_SUFFIX)
+
+
+def _expected(table: Path, folder: Path) -> list[Path]:
+    """`learn` lists every recording among its activities, even one without segments."""
+    segments, activities = (table.with_name(name) for name in ("segments.csv", "activities.csv"))
+    if table in (segments, activities) and segments.is_file() and activities.is_file():
+        watched = (_truth_in(folder, name) for name in read_labels(activities))
+        return [path for path in watched if path.is_file()]
+    return sorted(folder.glob(f"*{TRUTH_SUFFIX}"))
 
 
 def _by_truth_file(segments: PathLike, folder: Path) -> dict[Path, list[Span]]:

@@ -1,4 +1,5 @@
 import importlib.util
+import math
 
 import numpy as np
 import pytest
@@ -54,29 +55,46 @@ def test_greedy_matching_is_the_best_assignment(truth, found):
     assert metrics.count_matches(truth, found, 2) == best
 
 
-def jittered(truth, rng):
-    edges = np.sort(
-        np.ravel([(s.start, s.end) for s in truth]) + rng.normal(0, 0.15, 2 * len(truth))
-    )
+def test_a_figure_without_truth_is_not_a_number():
+    for scorer in metrics.SCORERS.values():
+        figures = scorer([([], TRUTH)])
+        assert all(math.isnan(v) or v == 0 for v in figures.values())
+        assert any(map(math.isnan, figures.values()))
+
+
+def tidy(rng):
+    """Truth without overlaps, and a jittered copy with some wrong labels and some left out."""
+    edges = np.cumsum(rng.uniform(0.1, 1.5, 80))
+    truth = list(map(Span, edges[::2], edges[1::2], rng.choice(["a", "b", "c", "other"], 40)))
+    edges = np.sort(edges + rng.normal(0, 0.15, len(edges)))
     labels = [s.label if rng.random() < 0.8 else str(rng.choice(["", "a", "x"])) for s in truth]
-    spans = map(Span, edges[::2], edges[1::2], labels)
-    return [span for span in spans if rng.random() < 0.9]
+    return truth, [
+        span for span in map(Span, edges[::2], edges[1::2], labels) if rng.random() < 0.9
+    ]
 
 
+def awkward(rng):
+    """Unordered, overlapping and doubled spans, on a grid that puts many exactly at a limit."""
+
+    def spans(count, labels):
+        starts, lengths = rng.integers(0, 60, count) / 10, rng.integers(1, 20, count) / 10
+        return list(map(Span, starts, starts + lengths, rng.choice(labels, count)))
+
+    truth = [*spans(8, ["a", "b", "other"]), Span(9, 10, "c")]
+    return truth, spans(10, ["a", "b", "x", ""]) + truth[:3] + truth[:1]
+
+
+@pytest.mark.parametrize("draw", [tidy, awkward])
 @pytest.mark.parametrize("kind", metrics.SCORERS)
-def test_figures_agree_with_the_reference_scorer(kind, shared_data):
+def test_figures_agree_with_the_reference_scorer(kind, draw, shared_data):
     spec = importlib.util.spec_from_file_location("reference", shared_data.parent / "score.py")
     reference = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(reference)
     rng = np.random.default_rng(0)
-    pairs = []
-    for _ in range(4):
-        edges = np.cumsum(rng.uniform(0.1, 1.5, 80))
-        labels = rng.choice(["a", "b", "c", "other"], 40).tolist()
-        truth = list(map(Span, edges[::2], edges[1::2], labels))
-        pairs.append((truth, jittered(truth, rng)))
-    theirs = [
-        [[reference.Span(s.start, s.end, s.label) for s in spans] for spans in pair]
-        for pair in pairs
-    ]
-    assert metrics.SCORERS[kind](pairs) == pytest.approx(reference.SCORERS[kind](theirs))
+    for _ in range(20):
+        pairs = [draw(rng) for _ in range(3)]
+        theirs = [
+            [[reference.Span(s.start, s.end, s.label) for s in spans] for spans in pair]
+            for pair in pairs
+        ]
+        assert metrics.SCORERS[kind](pairs) == pytest.approx(reference.SCORERS[kind](theirs))
