@@ -1,91 +1,95 @@
 """One case of a scenario: one seed's demonstrations, learnt, scored and performed."""
 
-import glob
-import importlib
-import sys
-from collections.abc import Callable, Iterable, Sequence
+import shlex
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from ..capture import InputError, Span, read_spans
+from ..capture import Span, read_spans
 from ..learner import Library
 from ..report import Table, Take
-from ..scenes import Scene
+from ..scenes import Scene, Step, load_scene
+from .episodes import evaluate
 from .learning import learn
 from .metrics import SCORERS, Figures
+from .own_code import Crash, own_function, spans_from
 from .paths import list_recordings
-from .preparing import Reading
+from .reading import Reading
+from .results import LIBRARY
 from .running import run
-from .scenario import SCORED, Demonstrations, Scenario
+from .runs import Run
+from .scenario import SCORED, Demonstrations, Running, Scenario
 from .scoring import truth_of
+from .speech import Speech
 from .synthesis import synth
+
+Spans = Sequence[Sequence[Span]]
+"""Those of each recording."""
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """It carries its library and scene with it, so that a worker needs no file."""
+    """It carries its library and scenes with it, so that a worker needs no file."""
 
     scenario: Scenario
-    seed: int | None
     library: Library | None
-    scene: Scene | None
-    """The scene whose task is demonstrated."""
+    shown_in: Scene | None
+    run_in: Scene | None
+    seed: int | None = None
     figures: Figures = field(default_factory=dict)
     takes: Sequence[Take] = ()
     runs: Table | None = None
+    first_failed: Run | None = None
+    remarks: tuple[str, ...] = ()
+    """What may explain a miss."""
 
     @classmethod
-    def of(cls, scenario: Scenario, seed: int | None) -> "Case":
+    def of(cls, scenario: Scenario) -> "Case":
         shown, fixed = scenario.spec.demonstrations, scenario.spec.learn.library
         library = Library.load(scenario.beside(fixed)) if fixed else None
-        scene = scenario.scene(shown.scene) if shown and shown.scene else None
-        return cls(scenario, seed, library, scene)
+        names = (shown and shown.scene, scenario.spec.run_scene)
+        shown_in, run_in = (load_scene(scenario.scene(n)) if n else None for n in names)
+        return cls(scenario, library, shown_in, run_in)
 
-    @property
-    def travels(self) -> bool:
-        """Whether a worker can learn it: the user's files and code are only here."""
-        return self.seed is not None and not self.scenario.spec.learn.learner
+    def remarking(self, *remarks: str) -> "Case":
+        return replace(self, remarks=(*self.remarks, *remarks))
 
 
 def learn_case(case: Case, jobs: int = 1) -> Case:
     """The case with its library, and the figures that learning gives."""
-    shown = case.scenario.spec.demonstrations
+    shown, asked = case.scenario.spec.demonstrations, case.scenario.spec.learn
     if shown is not None:
         with TemporaryDirectory(prefix="kineme-") as scratch:
             paths = _demonstrations(case, shown, Path(scratch))
-            own = case.scenario.spec.learn.learner
-            case = (
-                _their_way(case, shown, paths, own) if own else _our_way(case, shown, paths, jobs)
-            )
+            truth = [read_spans(truth_of(path)) for path in paths] if _kinds(case) else []
+            way = _their_way if asked.learner else _our_way
+            case = way(case, shown, paths, truth, jobs)
     if case.library is None:
         return case
     return replace(case, figures=case.figures | {"primitives": len(case.library.names)})
 
 
 def run_case(case: Case, executor: Executor | None, out: Path | None, force: bool) -> Case:
-    """The case with the figures of its trials. A library with nothing to perform has none."""
-    asked = case.scenario.spec.run
+    """The case with the figures of its trials. It has none if what they need was not learnt."""
+    asked, library = case.scenario.spec.run, case.library
     if asked is None:
         return case
-    scene = case.scenario.scene(asked.scene) if asked.scene else None
-    if asked.policy and asked.env:
-        from .episodes import evaluate
-
-        policy = user_function(case.scenario, asked.policy)
-        found = evaluate(policy, asked.env, asked.trials, asked.seed, case.library, scene)
-        return replace(case, figures=case.figures | found.figures, runs=found.table)
-    needed = {step.partition("(")[0].strip() for step in asked.steps}
-    needed = needed or {step.action for step in (scene.steps if scene else ())}
-    if case.library is None or not case.library.names or not needed <= set(case.library.names):
-        return case
+    if asked.policy:
+        return _played(case, asked)
+    if library is None or not library.names:
+        return case.remarking("Nothing was run: there is no primitive to perform.")
+    steps = asked.steps or [str(step) for step in (case.run_in.steps if case.run_in else ())]
+    needed = [step.action if (step := Step.parse(text)) else text for text in steps]
+    if absent := [name for name in needed if name not in library]:
+        has = ", ".join(library.names)
+        return case.remarking(f"Nothing was run: the library has no {absent[0]}; it has {has}.")
     ran = run(
-        case.library,
-        asked.steps,
+        library,
+        steps,
         out=out,
-        scene=scene or "floor",
+        scene=case.run_in or "floor",
         trials=asked.trials,
         seed=asked.seed,
         report=False,
@@ -93,86 +97,113 @@ def run_case(case: Case, executor: Executor | None, out: Path | None, force: boo
         force=force,
     )
     figures = {"success_rate": ran.successes / ran.trials}
-    if steps := [step for each in ran.runs for step in each.steps]:
-        figures["tracking_rms"] = max(step.tracking_rms for step in steps)
-        figures["slowdown"] = max(step.slowdown for step in steps)
-    return replace(case, figures=case.figures | figures, runs=ran.table)
+    if done := [step for each in ran.runs for step in each.steps]:
+        figures["tracking_rms"] = max(step.tracking_rms for step in done)
+        figures["slowdown"] = max(step.slowdown for step in done)
+    failed = next((each for each in ran.runs if not each.success), None)
+    case = _with_trials(replace(case, first_failed=failed), figures, ran.table)
+    return case.remarking(*_how_to_watch(case.scenario, failed, out)) if failed else case
 
 
-def user_function(scenario: Scenario, name: str) -> Callable[..., Any]:
-    """`module:function`, with the module looked for beside the scenario first."""
-    module, _, function = name.partition(":")
-    folder = str(scenario.path.parent.resolve())
-    known = getattr(sys.modules.get(module), "__file__", None)
-    if known and Path(folder, f"{module}.py").is_file() and str(Path(known).parent) != folder:
-        del sys.modules[module]  # another scenario's module of the same name
-    sys.path.insert(0, folder)
+def film_failure(case: Case, out: Path) -> Path | None:
+    """A video of the case's first failed trial, which is run again for it."""
+    trial, scene = case.first_failed, case.run_in or "floor"
+    if trial is None or case.library is None:
+        return None
+    again = run(
+        case.library, trial.asked, out=out, scene=scene, seed=trial.seed, video=True, report=False
+    )
+    return again.video
+
+
+def _played(case: Case, asked: Running) -> Case:
+    settings = dict(asked.settings)
+    if "recording" in settings:
+        settings["recording"] = case.scenario.beside(str(settings["recording"]))
+    where = (str(asked.env), asked.trials, asked.seed, case.library, case.run_in)
     try:
-        return getattr(importlib.import_module(module), function)
-    except (ImportError, AttributeError) as error:
-        raise InputError(f"{name}: {error}") from None
-    finally:
-        sys.path.remove(folder)
+        with own_function(str(asked.policy), case.scenario.path.parent) as policy:
+            found = evaluate(policy, *where, **settings)
+    except Crash as crash:
+        return case.remarking(str(crash))
+    return _with_trials(case, found.figures, found.table)
+
+
+def _with_trials(case: Case, figures: Figures, table: Table) -> Case:
+    case = replace(case, figures=case.figures | figures, runs=table)
+    if not any(table.failed):
+        return case
+    cells = zip(table.header, table.rows[table.failed.index(True)], strict=True)
+    trial = ", ".join(f"{name}: {cell}" for name, cell in cells if cell)
+    return case.remarking(f"First failed trial: {trial}")
+
+
+def _how_to_watch(scenario: Scenario, trial: Run, out: Path | None) -> list[str]:
+    """The command that films this one trial, if its library is in a file."""
+    fixed, scene = scenario.spec.learn.library, scenario.spec.run_scene
+    library = scenario.beside(fixed) if fixed else out and out / LIBRARY
+    if library is None:
+        return []
+    words = ["kineme", "run", library, *trial.asked, "--seed", trial.seed]
+    words += ["--scene", scenario.scene(scene)] if scene else []
+    return [f"Watch it with: {shlex.join(map(str, words))} --out failed-trial --video"]
 
 
 def _demonstrations(case: Case, shown: Demonstrations, scratch: Path) -> list[Path]:
     if shown.synth is None or case.seed is None:
-        folder = Path(glob.escape(str(case.scenario.path.parent)))
-        return list_recordings([folder / pattern for pattern in shown.files])[0]
+        return list_recordings([case.scenario.pattern(each) for each in shown.files])[0]
     settings = shown.model_dump(include={"seconds", "people", "noise", "occlusion", "mislabel"})
-    made = synth(shown.synth, scratch, seed=case.seed, scene=case.scene, **settings)
+    made = synth(shown.synth, scratch, seed=case.seed, scene=case.shown_in, **settings)
     return [each.path for each in made if each.path]
 
 
-def _our_way(case: Case, shown: Demonstrations, paths: list[Path], jobs: int) -> Case:
-    asked = case.scenario.spec.learn
+def _our_way(case: Case, shown: Demonstrations, paths: list[Path], truth: Spans, jobs: int) -> Case:
+    asked, beside = case.scenario.spec.learn, case.scenario.beside
     learnt = learn(
         paths,
         library=case.library,
         frozen=case.library is not None,
         narrated=shown.synth == "wheel" if asked.narrated is None else asked.narrated,
-        mapping=case.scenario.beside(shown.map) if shown.map else None,
+        known=beside(asked.known) if asked.known else None,
+        mapping=beside(shown.map) if shown.map else None,
         jobs=jobs,
-        **asked.model_dump(include={"epochs", "method", "channels", "hand", "actions"}),
-        **shown.model_dump(include={"rate", "units", "subject"}),
+        **asked.model_dump(exclude={"library", "learner", "narrated", "known"}),
+        **shown.model_dump(include={"rate", "units", "subject", "up"}),
     )
     segments = [take.segments for take in learnt.takes]
-    figures = _scores(case, paths, segments, [take.activities for take in learnt.takes])
+    figures = _scores(case, truth, segments, [take.activities for take in learnt.takes])
     return replace(case, library=learnt.library, takes=learnt.takes, figures=figures)
 
 
-def _their_way(case: Case, shown: Demonstrations, paths: list[Path], name: str) -> Case:
+def _their_way(
+    case: Case, shown: Demonstrations, paths: list[Path], truth: Spans, jobs: int
+) -> Case:
     """The user's function gets the recordings without their names, and never the truth."""
-    reading = Reading(shown.rate, shown.units, shown.subject)
-    recordings = [replace(reading.read(path), source="recording") for path in paths]
-    result = user_function(case.scenario, name)(recordings)
-    if isinstance(result, Library):
-        return _our_way(replace(case, library=result), shown, paths, jobs=1)
+    asked = case.scenario.spec.learn
+    reading = Reading(**shown.model_dump(include={"rate", "units", "subject", "up"}))
+    given: list[object] = [[replace(reading.read(path), source="recording") for path in paths]]
+    if asked.narrated:
+        given.append([Speech(offset_s=asked.narration_offset).narration(path) for path in paths])
     try:
-        found = [_spans(each) for each, _ in zip(result, paths, strict=True)]
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"{name} must return a Library, or a list of (start, end, label) for each of the "
-            f"{len(paths)} recordings ({error})"
-        ) from None
-    return replace(case, figures=_scores(case, paths, found, found))
+        with own_function(str(asked.learner), case.scenario.path.parent) as learner:
+            result = learner(*given)
+    except Crash as crash:
+        return case.remarking(str(crash))
+    if isinstance(result, Library):
+        return _our_way(replace(case, library=result), shown, paths, truth, jobs)
+    found = spans_from(str(asked.learner), result, len(paths))
+    return replace(case, figures=_scores(case, truth, found, found))
 
 
-def _spans(rows: Iterable[Any]) -> list[Span]:
-    triples = ((r.start, r.end, r.label) if hasattr(r, "label") else r for r in rows)
-    return [Span(float(a), float(b), "" if c is None else str(c)) for a, b, c in triples]
+def _kinds(case: Case) -> list[str]:
+    """The scorers whose figures have thresholds."""
+    expect = case.scenario.spec.expect
+    return [kind for kind, names in SCORED.items() if not expect.keys().isdisjoint(names)]
 
 
-def _scores(
-    case: Case,
-    paths: Sequence[Path],
-    segments: Sequence[Sequence[Span]],
-    activities: Sequence[Sequence[Span]],
-) -> Figures:
+def _scores(case: Case, truth: Spans, segments: Spans, activities: Spans) -> Figures:
     figures: Figures = {}
-    for kind, names in SCORED.items():
-        if not case.scenario.spec.expect.keys().isdisjoint(names):
-            truth = [read_spans(truth_of(path)) for path in paths]
-            found = activities if kind == "activities" else segments
-            figures |= SCORERS[kind](list(zip(truth, found, strict=True)))
+    for kind in _kinds(case):
+        found = activities if kind == "activities" else segments
+        figures |= SCORERS[kind](list(zip(truth, found, strict=True)))
     return figures

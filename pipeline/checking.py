@@ -3,25 +3,32 @@
 import math
 import os
 import shlex
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
 from ..capture import InputError, PathLike, naming, refuse_to_replace
 from ..report import Lesson, Report, Table, Verdict, write_junit, write_report
-from .cases import Case, learn_case, run_case
+from .cases import Case, film_failure, learn_case, run_case
 from .executor import InlineExecutor, open_executor
 from .paths import expand, output_folder, short_names
 from .progress import track
+from .ranges import check_range
+from .results import LIBRARY, REPORT, SEGMENTS
+from .run_folder import RESULT
 from .scenario import Scenario
+from .showcase import MARK
+
+CASES_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
 class Checked:
     verdicts: Sequence[Verdict]
     """One for each threshold, on the seed that did worst."""
+    written: Sequence[Path] = field(default=(), compare=False)
 
     @property
     def passed(self) -> bool:
@@ -64,41 +71,63 @@ def check(
     if not paths:
         raise InputError("give at least one scenario")
     names = dict(zip(paths, short_names(paths), strict=True))
-    if junit and Path(junit).suffix.lower() != ".xml":
-        refuse_to_replace(junit, force)
-    loaded = [Scenario.load(path) for path in paths]
-    cases = [Case.of(scenario, each) for scenario in loaded for each in scenario.seeds(seed)]
+    if junit:
+        output_folder(Path(junit).parent)
+        refuse_to_replace(junit, force or Path(junit).suffix.lower() == ".xml")
+    if seed is not None:
+        check_range("--seed", seed, 0)
+    cases = [case for path in paths for case in _cases(Scenario.load(path), seed)]
     root = None if out is None else output_folder(out)
-    folders = [root and root / _folder_name(names[c.scenario.path], c.seed) for c in cases]
-    for folder in filter(None, folders):
-        refuse_to_replace(folder / "library.npz", force)
+    folders = {c: root and root / _folder_name(names[c.scenario.path], c.seed) for c in cases}
+    for folder in filter(None, folders.values()):
+        refuse_to_replace(folder / LIBRARY, force)
 
     with open_executor(jobs, cluster) as executor:
-        done = list(track(_work(cases, folders, executor, jobs, force), "Checking", len(cases)))
+        done = list(track(_work(folders, executor, jobs, force), "Checking", len(cases)))
     by_scenario = groupby(done, lambda case: case.scenario.path)
     checked = Checked([v for path, own in by_scenario for v in _verdicts(names[path], list(own))])
-    if junit:
-        write_junit(checked.verdicts, junit)
+    written = [write_junit(checked.verdicts, junit)] if junit else []
     if root:
-        write_report(_report(checked, done, names), root / "report.html")
-    return checked
+        written.append(write_report(_report(checked, done, names, root), _page_in(root)))
+    return replace(checked, written=written)
+
+
+def _cases(scenario: Scenario, only: int | None) -> list[Case]:
+    """They share one library and one of each scene, which are read before any work is done."""
+    with naming(scenario.path):
+        case = Case.of(scenario)
+    return [replace(case, seed=seed) for seed in scenario.seeds(only)]
 
 
 def _work(
-    cases: Sequence[Case],
-    folders: Sequence[Path | None],
-    executor: Executor,
-    jobs: int,
-    force: bool,
+    folders: Mapping[Case, Path | None], executor: Executor, jobs: int, force: bool
 ) -> Iterator[Case]:
+    """Each case, done. Threads only wait for the workers, so that no case holds up another."""
     workers = None if isinstance(executor, InlineExecutor) else executor
-    sent = {case: workers.submit(learn_case, case) for case in cases if workers and case.travels}
-    for case, folder in zip(cases, folders, strict=True):
+
+    def finish(case: Case) -> Case:
         with naming(case.scenario.path):
-            learnt = sent.pop(case).result() if case in sent else learn_case(case, jobs)
-            if folder and learnt.library is not None:
-                learnt.library.save(folder / "library.npz")
-            yield run_case(learnt, workers, folder, force)
+            if workers and case.seed is not None and not case.scenario.spec.learn.learner:
+                learnt = workers.submit(learn_case, case).result()
+            else:
+                learnt = learn_case(case, jobs)
+            if (folder := folders[case]) and learnt.library is not None:
+                learnt.library.save(folder / LIBRARY)
+            return run_case(learnt, workers, folder, force)
+
+    threads = ThreadPoolExecutor(CASES_AT_ONCE)
+    try:
+        begun = {c: threads.submit(finish, c) for c in folders if workers and _works_elsewhere(c)}
+        for case in folders:
+            yield begun[case].result() if case in begun else finish(case)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _works_elsewhere(case: Case) -> bool:
+    """The user's recordings and code are only here."""
+    spec = case.scenario.spec
+    return not (spec.has_own_code or (spec.demonstrations and spec.demonstrations.files))
 
 
 def _verdicts(name: str, cases: Sequence[Case]) -> Iterator[Verdict]:
@@ -112,15 +141,10 @@ def _verdicts(name: str, cases: Sequence[Case]) -> Iterator[Verdict]:
 
 
 def _reproduction(case: Case) -> str:
-    """The command that runs this case alone, after the first of its trials that failed."""
+    """What is known of the cause, then the command that runs this case alone."""
     seed = [] if case.seed is None else ["--seed", str(case.seed)]
     command = shlex.join(["kineme", "check", os.fspath(case.scenario.path), *seed])
-    runs = case.runs or Table("", (), ())
-    failed = [row for row, bad in zip(runs.rows, runs.failed, strict=True) if bad]
-    cells = zip(runs.header, failed[0], strict=True) if failed else ()
-    trial = ", ".join(f"{name}: {cell}" for name, cell in cells if cell)
-    lines = [f"First failed trial: {trial}"] if trial else []
-    return "\n".join([*lines, f"Reproduce with: {command}"])
+    return "\n".join([*case.remarks, f"Reproduce with: {command}"])
 
 
 def _folder_name(name: str, seed: int | None) -> str:
@@ -128,10 +152,16 @@ def _folder_name(name: str, seed: int | None) -> str:
     return stem if seed is None else f"{stem}-seed{seed}"
 
 
-def _report(checked: Checked, cases: Sequence[Case], names: dict[Path, str]) -> Report:
-    """The verdicts, every case's trials, and what was learnt in the cases that failed."""
+def _page_in(root: Path) -> Path:
+    """Beside the results of `learn`, `run` or `demo`, it leaves their report in place."""
+    shared = any((root / name).exists() for name in (SEGMENTS, RESULT, MARK))
+    return root / ("checks.html" if shared else REPORT)
+
+
+def _report(checked: Checked, cases: Sequence[Case], names: dict[Path, str], root: Path) -> Report:
+    """The verdicts and every case's trials. For a case that failed, what it learnt, and a video."""
     failing = {(v.scenario, v.seed) for v in checked.verdicts if not v.passed}
-    tables, lessons = [checked.table], []
+    tables, lessons, videos = [checked.table], [], []
     for case in cases:
         name = names[case.scenario.path]
         title = name if case.seed is None else f"{name}, seed {case.seed}"
@@ -139,4 +169,5 @@ def _report(checked: Checked, cases: Sequence[Case], names: dict[Path, str]) -> 
             tables.append(replace(case.runs, title=title))
         if case.library is not None and (name, case.seed) in failing:
             lessons.append(Lesson(title, case.library, case.takes))
-    return Report("Checks", lessons, tables)
+            videos.append(film_failure(case, root / _folder_name(name, case.seed) / "failed"))
+    return Report("Checks", lessons, tables, list(filter(None, videos)), checked.reproductions)

@@ -3,12 +3,13 @@
 import multiprocessing
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
 from ..capture import InputError
+from .ranges import check_range
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -40,13 +41,12 @@ def open_executor(jobs: int = 1, cluster: str | Executor | None = None) -> Itera
 
     `cluster` may also be an executor of the caller's own, which is left open.
     """
-    if jobs < 1:
-        raise InputError(f"--jobs is {jobs}: it must be 1 or more")
+    check_range("--jobs", jobs, 1)
     if isinstance(cluster, Executor):
         yield cluster
     elif cluster is not None:
-        with _connect(cluster) as client:
-            yield client.get_executor(pure=False)
+        with _on_cluster(cluster) as executor:
+            yield executor
     elif jobs == 1:
         yield InlineExecutor()
     else:
@@ -54,6 +54,11 @@ def open_executor(jobs: int = 1, cluster: str | Executor | None = None) -> Itera
         pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context("spawn"))
         try:
             yield pool
+        except BrokenExecutor:
+            raise InputError(
+                f"--jobs {jobs}: a process died. Memory may have run out, or a script lacks "
+                '`if __name__ == "__main__":` round its work'
+            ) from None
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -69,18 +74,19 @@ def map_ahead(
         futures.extend(executor.submit(function, item) for item in islice(remaining, 1))
 
 
-def check_seed(seed: int) -> None:
-    """Work is the same wherever it runs because it is drawn from a seed, which numpy must take."""
-    if seed < 0:
-        raise InputError(f"--seed is {seed}: it must be 0 or more")
-
-
-def _connect(address: str) -> Any:  # noqa: ANN401
+@contextmanager
+def _on_cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError('--cluster needs Dask: pip install ".[cluster]"') from None
+        raise InputError("--cluster needs Dask: pip install 'kineme[cluster]'") from None
     try:
-        return Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
+        client = Client(address, timeout=CONNECT_TIMEOUT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"--cluster {address}: no Dask scheduler there ({error})") from error
+    with client:
+        try:
+            yield client.get_executor(pure=False)
+        except (CancelledError, KilledWorker) as error:
+            cause = str(error) or "the scheduler went away"
+            raise InputError(f"--cluster {address}: the work was not finished: {cause}") from None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from ..capture import PathLike, atomic_path
@@ -25,7 +26,7 @@ class Verdict:
         return "missing" if self.value is None else f"{self.value:.4g}"
 
 
-def write_junit(verdicts: Sequence[Verdict], path: PathLike) -> None:
+def write_junit(verdicts: Sequence[Verdict], path: PathLike) -> Path:
     root = Element("testsuites", _counts("kineme", verdicts))
     for scenario, grouped in groupby(verdicts, lambda verdict: _legal(verdict.scenario)):
         own = list(grouped)
@@ -39,6 +40,7 @@ def write_junit(verdicts: Sequence[Verdict], path: PathLike) -> None:
     indent(root)
     with atomic_path(path) as scratch:
         ElementTree(root).write(scratch, encoding="utf-8", xml_declaration=True)
+    return Path(path)
 
 
 def _counts(name: str, verdicts: Sequence[Verdict]) -> dict[str, str]:

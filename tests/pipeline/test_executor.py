@@ -1,6 +1,7 @@
 """Results are the same here, in processes and on a cluster, even when a worker dies."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -12,7 +13,7 @@ from distributed import Client
 
 from kineme.capture import InputError
 from kineme.pipeline import check, learn, run
-from kineme.pipeline.executor import InlineExecutor, map_ahead
+from kineme.pipeline.executor import InlineExecutor, map_ahead, open_executor
 
 DASK = Path(sys.executable).with_name("dask")
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -61,7 +62,8 @@ def test_a_cluster_gives_the_same_verdicts(cluster, tmp_path):
     scenario = tmp_path / "scenario.yaml"
     scenario.write_text(
         "demonstrations: {synth: exercise, seeds: [1, 2], seconds: 30}\n"
-        "expect: {edge_recall: {min: 0.5}, labelled_f1: {min: 0}}"
+        "run: {steps: p1}\n"
+        "expect: {edge_recall: {min: 0.5}, labelled_f1: {min: 0}, tracking_rms: {min: 0}}"
     )
     assert check(scenario, cluster=cluster[0]) == check(scenario)
 
@@ -77,6 +79,11 @@ def test_no_trial_is_lost_or_doubled_when_a_worker_dies(cluster, trials, monkeyp
     monkeypatch.setattr("kineme.pipeline.running.track", kill_after_the_first)
     assert np.array_equal(attempt(cluster=address), here)
     assert workers[0].wait(10) < 0
+
+
+def test_a_process_that_dies_is_reported():
+    with pytest.raises(InputError, match="--jobs 2: a process died"), open_executor(2) as executor:
+        executor.submit(os._exit, 1).result()
 
 
 def test_a_bad_address_is_named():
