@@ -102,6 +102,8 @@ def _format_in(opening: bytes) -> str:
         raise InputError("the file is empty")
     if opening[1:2] == bytes([KEY]) and b"\0" in opening and 0 < opening[0] < 32:
         return "c3d"
+    if opening.startswith(b"PK\3\4"):
+        raise InputError("it is a library, a workbook or an archive, not a recording")
     if b"\0" in opening:
         raise InputError("it is neither C3D nor UTF-8 text; export it as C3D or as CSV in UTF-8")
     text = opening.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")

@@ -16,14 +16,20 @@ from .recording import Floats, blocks
 from .rows import FORMULA
 
 DIGITS = 10
+_POWERS_OF_TEN = 10.0 ** np.arange(23)
+"""No higher one is exact."""
 
 
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """A scratch path that takes the place of `path` only when the block ends without an error."""
     target = Path(path).resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".kineme-") as folder:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        beside = TemporaryDirectory(dir=target.parent, prefix=".kineme-")
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    with beside as folder:
         scratch = Path(folder) / target.name
         yield scratch
         with scratch.open("r+b") as file:
@@ -58,22 +64,23 @@ def row_writer(file: TextIO, delimiter: str = ",") -> Callable[[Iterable[object]
     return write_row
 
 
-def number_lines(columns: Sequence[Floats], delimiter: str) -> Iterator[str]:
-    """A table of numbers, many lines at a time. Each column is (rows,) or (rows, n).
+def number_lines(first: Floats, others: Sequence[Floats], delimiter: str) -> Iterator[str]:
+    """The lines of a table of numbers: a column (rows,), then others, each (rows,) or (rows, n).
 
     A missing value is left blank. JSON's encoder is several times quicker than `%g`.
     """
-    for part in blocks(len(columns[0])):
-        table = _rounded(np.column_stack([column[part] for column in columns]))
-        text = to_json(table.tolist(), inf_nan_mode="null").decode()[2:-1].replace("null", "")
-        text = text.replace(".0,", ",").replace(",", delimiter)  # frame numbers must be whole
-        yield text.replace(f"]{delimiter}[", "\n")[:-1] + "\n"
+    for part in blocks(len(first)):
+        table = _rounded(np.column_stack([column[part] for column in others]))
+        whole = np.isfinite(table).all(axis=1).tolist()
+        for lead, row, is_whole in zip(first[part].tolist(), table, whole, strict=True):
+            cells = to_json(row.tolist(), inf_nan_mode="null").decode()[1:-1]
+            line = f"{lead:.{DIGITS}g},{cells if is_whole else cells.replace('null', '')}\n"
+            yield line.replace(",", delimiter)
 
 
 def _rounded(values: Floats) -> Floats:
     """To DIGITS significant digits, so that the shortest exact spelling has no more."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        places = DIGITS - 1 - np.floor(np.log10(np.abs(values)))
-    # No higher power of ten is exact.
-    scale = 10.0 ** np.clip(places, 0, 22)
+        places = (DIGITS - np.log10(np.abs(values))).astype(int)
+    scale = _POWERS_OF_TEN.take(places, mode="clip")
     return np.round(values * scale) / scale

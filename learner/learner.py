@@ -16,7 +16,7 @@ from .methods import method_named
 from .mirror import mirror_matrix
 from .rehearsal import rehearsal
 from .resampling import Resampler, resampled
-from .sway import SwayGate
+from .sway import RECENT_S, SwayGate
 from .tree import NOBODY
 
 KEPT_S = 30.0
@@ -156,7 +156,10 @@ class Learner:
         return segments
 
     def _is_sway(self, cut: Cut) -> bool:
-        return cut.frames is not None and self._gate.is_sway(cut.frames, cut.prominence)
+        if cut.frames is None:
+            return False
+        recent = self._recent[: cut.at + 1 - self._recent_from, : self._width]
+        return self._gate.is_sway(cut.frames, cut.prominence, recent[-round(RECENT_S / STEP_S) :])
 
     def _place(self, cut: Cut) -> int:
         """Validate a segment and cluster it. Returns the id of the exemplar that stands for it."""

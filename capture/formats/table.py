@@ -54,7 +54,7 @@ def write(recording: Recording, path: Path) -> None:
         sizes = np.maximum(highest, -np.fmin.reduce(recording.frames, axis=0, initial=0.0))
         columns = parse_headings(recording.channels)
         row_writer(file)(["time", *map(_heading, recording.channels, columns, sizes)])
-        file.writelines(number_lines([recording.times, recording.frames], ","))
+        file.writelines(number_lines(recording.times, [recording.frames], ","))
 
 
 def _heading(channel: str, column: Column, size: float) -> str:

@@ -62,7 +62,7 @@ def write(recording: Recording, path: Path) -> None:
         write_row(["Frame#", "Time", *(cell for point in points for cell in (point, "", ""))])
         write_row(["", "", *(f"{axis}{i + 1}" for i in range(len(points)) for axis in "XYZ")])
         write_row([])
-        file.writelines(number_lines([numbers, recording.times, millimetres], "\t"))
+        file.writelines(number_lines(numbers, [recording.times, millimetres], "\t"))
 
 
 def _spaced(row: Row) -> list[str]:

@@ -5,7 +5,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats, PathLike, Recording
 from ...learner.narrated.objects import hand_markers, seen_points
-from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy
+from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy, z_up
 from ...learner.narrated.words import key_of
 from ...robots import BodyMap, Person, is_whole_body, retarget, virtual_markers
 from ...scenes import Layout, Place, Scene, load_scene, moved
@@ -62,8 +62,8 @@ def _whole_body(coordinates: Recording, layout: Layout) -> Demonstration:
 
 
 def _track(recording: Recording, point: str) -> Floats:
-    """A marker without its gaps and jumps, (frames, 3) at `RATE`."""
-    track = tidy(recording.positions([point])[:, 0], recording.rate)
+    """A marker without its gaps and jumps and with z up, (frames, 3) at `RATE`."""
+    track = tidy(z_up(recording.positions([point])[:, 0], recording.up), recording.rate)
     times = np.arange(max(round(recording.duration * RATE), 1)) / RATE
     return interpolate(times, np.arange(len(track)) / RATE_HZ, track)
 

@@ -65,7 +65,9 @@ def test_a_whole_bodys_sway_gives_nothing_even_without_noise(visit, learn):
 
 @pytest.mark.parametrize(
     ("channels", "unit"),
-    [(JOINTS, 1), (JOINTS[:4], 1), (["hand_x", "hand_y", "hand_z"], 0.15), (list("abcdefg"), 1)],
+    [(JOINTS[:count], 1) for count in (1, 2, 4, 20)]
+    + [(list("abcdefg")[:count], 1) for count in (1, 2, 3, 7)]
+    + [(["hand_x", "hand_y", "hand_z"], 0.15), (["hand_z"], 0.15), (list("xyz"), 0.15)],
 )
 def test_filtered_sway_gives_nothing_before_between_or_after_movements(
     visit, learn, channels, unit
@@ -92,6 +94,13 @@ def test_a_fingers_movements_are_not_sway_if_it_rests_or_is_quick(
     poses = np.outer([0, 1] * 5, [0, 0, size_m])
     recording, truth = visit(poses, rest_s=rest_s, noise=2e-5, channels=["a_x", "a_y", "a_z"])
     assert len(learn(replace(recording, rate=pace * recording.rate)).settled()) == len(truth)
+
+
+@pytest.mark.parametrize("rest_s", [0.4, 2])
+def test_a_grippers_small_movements_are_not_sway(visit, learn, rest_s):
+    poses = np.outer([0, 1] * 5, [0.03])
+    recording, truth = visit(poses, rest_s=rest_s, noise=1e-4, channels=["gripper"])
+    assert_found(learn(recording), truth, tolerance=0.15)
 
 
 def test_glitches_wraps_and_holes_make_no_cut(visit, learn):
