@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,11 @@ class Take:
     activities: Sequence[Span] = ()
     narration: Sequence[Span] = ()
 
+    @property
+    def unassigned(self) -> int:
+        """How many of the segments belong to no primitive."""
+        return sum(not span.label for span in self.segments)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -45,6 +51,11 @@ class Table:
     rows: Sequence[Sequence[str]]
     failed: Sequence[bool] = ()
     """For each row, whether it reports a failure. Empty where rows have no verdict."""
+
+    @property
+    def judged(self) -> list[tuple[Sequence[str], bool | None]]:
+        """Each row and whether it failed. The failures come first."""
+        return sorted(zip_longest(self.rows, self.failed), key=lambda row: not row[1])
 
 
 @dataclass(frozen=True)

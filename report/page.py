@@ -26,12 +26,13 @@ def write_report(report: Report, path: str | os.PathLike[str]) -> Path:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     page = environment.get_template("page.html").render(
         report=report,
+        failed=any(any(table.failed) for table in report.tables),
         lessons=[lesson_data(lesson) for lesson in report.lessons],
         videos=_video_sources(report.videos, Path(path).parent),
         plotly=_plotly() if report.lessons else "",
     )
     with atomic_path(path) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+        scratch.write_text(page, encoding="utf-8", errors="backslashreplace")
     return Path(path)
 
 

@@ -1,20 +1,21 @@
 """The numbers behind the page's plots, small enough to embed as JSON."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from ..capture import BASE_CHANNELS, Floats, Recording, Span
 from ..learner import Primitive
 from ..learner.generation import stretched
-from .content import SPEED_RATE_HZ, Lesson, Take
+from .content import SPEED_RATE_HZ, Lesson, Take, largest_moves
 from .figure import stick_figure
 
 if TYPE_CHECKING:
     from ..learner.narrated import Action
 
 Json = dict[str, Any]
+Item = TypeVar("Item")
 
 CURVE_POINTS = 48
 SHOWN_CHANNELS = 4
@@ -49,11 +50,15 @@ def _take(take: Take) -> Json:
 def _primitive(primitive: Primitive, actions: Sequence["Action"]) -> Json:
     model = primitive.generate()
     points, bones = stick_figure(model, CURVE_POINTS)
+    durations = [float(instance.times[-1]) for instance in primitive.instances]
     return {
         "name": primitive.name,
         "parent": primitive.parent,
         "count": primitive.count,
         "seconds": primitive.seconds,
+        "shortest": min(durations),
+        "longest": max(durations),
+        "spread": round(_spread(primitive, model), 3),
         "reference": primitive.reference,
         "points": _numbers(points),
         "bones": bones,
@@ -61,18 +66,29 @@ def _primitive(primitive: Primitive, actions: Sequence["Action"]) -> Json:
             {
                 "channel": channel,
                 "model": _curve(model, channel),
-                "instances": [_curve(i, channel) for i in primitive.instances[:SHOWN_INSTANCES]],
+                "instances": [_curve(each, channel) for each in _sample(primitive.instances)],
             }
-            for channel in _most_active(model)
+            for channel in largest_moves(model, SHOWN_CHANNELS)
         ],
         "cores": [core for a in actions if a.name == primitive.name for core in _cores(a)],
     }
 
 
-def _most_active(model: Recording) -> list[str]:
-    ranges = dict(zip(model.channels, np.nan_to_num(np.ptp(model.frames, axis=0)), strict=True))
+def _sample(instances: Sequence[Item]) -> list[Item]:
+    """Evenly from the best to the worst: the best few alone would flatter the model."""
+    ranks = np.linspace(0, len(instances) - 1, min(len(instances), SHOWN_INSTANCES))
+    return [instances[round(rank)] for rank in ranks]
+
+
+def _spread(primitive: Primitive, model: Recording) -> float:
+    """The instances' RMS distance from the model, over the diagonal of the model's ranges."""
     own = [channel for channel in model.channels if channel not in BASE_CHANNELS]
-    return sorted(own, key=lambda channel: -ranges[channel])[:SHOWN_CHANNELS]
+    mean, *paths = (
+        stretched(each.select(own).frames, CURVE_POINTS) for each in (model, *primitive.instances)
+    )
+    distance = np.sqrt(np.nansum((np.array(paths) - mean) ** 2, axis=2).mean())
+    size = np.sqrt(np.nansum(np.ptp(mean, axis=0) ** 2))
+    return float(distance / size) if size else 0.0
 
 
 def _curve(recording: Recording, channel: str) -> list[Any]:
@@ -87,7 +103,7 @@ def _cores(action: "Action") -> list[Json]:
             "kept": _path(instance.path[instance.core]),
             "after": _path(instance.path[instance.core.stop - 1 :]),
         }
-        for instance in action.instances[:SHOWN_INSTANCES]
+        for instance in _sample(action.instances)
     ]
 
 

@@ -85,7 +85,7 @@ class Player {
     const dot = (point, colour, width) => this.line([point, point.map((value) => value + 1e-4)], colour, width);
     this.slider.value = phase;
     this.canvas.getContext("2d").clearRect(0, 0, this.canvas.width, this.canvas.height);
-    if (reference) dot([0, 0, 0], "#1d2733", 26);
+    if (reference) dot([0, 0, 0], INK, 26);
     if (!bones.length) {
       pose.forEach((point, i) => point && this.line(points.map((frame) => frame[i]), GREY, 2));
       for (const point of pose) if (point) dot(point, BONE_COLOURS[1], 16);

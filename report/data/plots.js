@@ -1,6 +1,7 @@
 // The plots, drawn with Plotly.
 "use strict";
 
+const INK = "#1d2733";
 const GREY = "#b6bfc9";
 const PLOT_OPTIONS = { responsive: true, displayModeBar: false };
 
@@ -16,49 +17,12 @@ function colourOf(index) {
 
 function layoutWith(parts) {
   return {
-    font: { family: "system-ui, sans-serif", size: 12, color: "#1d2733" },
+    font: { family: "system-ui, sans-serif", size: 12, color: INK },
     margin: { l: 72, r: 10, t: 6, b: 34 },
     showlegend: false,
     hovermode: "closest",
     ...parts,
   };
-}
-
-function spanBars(spans, row, colour) {
-  return {
-    type: "bar",
-    orientation: "h",
-    yaxis: "y2",
-    y: spans.map(() => row),
-    base: spans.map(([start]) => start),
-    x: spans.map(([start, end]) => end - start),
-    customdata: spans.map(([, , label]) => (row === "segments" ? label : "")),
-    hovertext: spans.map(([start, end, label]) => `${plain(label || "unassigned")}: ${start}–${end} s`),
-    hoverinfo: "text",
-    marker: { color: spans.map(([, , label]) => colour(label)) },
-  };
-}
-
-function drawTimeline(element, take, speedRate, colour) {
-  const kinds = [...new Set(take.activities.map(([, , label]) => label))];
-  const pale = (label) => `hsl(${(40 + 137 * kinds.indexOf(label)) % 360}, 35%, 80%)`;
-  const traces = [
-    { y: take.speed, x0: take.start, dx: 1 / speedRate, mode: "lines", hoverinfo: "skip",
-      line: { width: 1, color: "#46535f" } },
-    spanBars(take.segments, "segments", colour),
-    { ...spanBars(take.activities, "activities", pale), text: take.activities.map(([, , label]) => plain(label)),
-      textposition: "inside", insidetextanchor: "middle", textangle: 0 },
-    { x: take.narration.map(([time]) => time), y: take.narration.map(() => "narration"), yaxis: "y2",
-      mode: "markers", marker: { symbol: "triangle-down", size: 9, color: "#1d2733" },
-      hovertext: take.narration.map(([, , text]) => plain(text)), hoverinfo: "text" },
-  ];
-  return Plotly.newPlot(element, traces, layoutWith({
-    barmode: "overlay",
-    bargap: 0.15,
-    xaxis: { range: [take.start, take.end], ticksuffix: " s", anchor: "y2", zeroline: false },
-    yaxis: { domain: [0.46, 1], title: { text: "speed" }, fixedrange: true, rangemode: "tozero" },
-    yaxis2: { domain: [0, 0.42], type: "category", fixedrange: true, autorange: "reversed", dtick: 1 },
-  }), PLOT_OPTIONS);
 }
 
 // Several lines as one trace, parted by nulls.
@@ -83,7 +47,7 @@ function drawCurves(element, primitive, colour) {
     layout.annotations.push({ text: plain(curve.channel), xref: `x${axis} domain`, yref: `y${axis} domain`,
       x: 0, y: 1, yanchor: "bottom", showarrow: false });
     return [
-      { ...shared, name: "instances, stretched to the same length", hoverinfo: "skip",
+      { ...shared, name: "instances from best to worst, stretched to one length", hoverinfo: "skip",
         x: joined(curve.instances.map(() => times)), y: joined(curve.instances), line: { width: 1, color: GREY } },
       { ...shared, name: "model", x: times, y: curve.model, line: { width: 3, color: colour } },
     ];
@@ -104,7 +68,7 @@ function drawCores(element, primitive, colour) {
     return [
       { ...lines(trimmed), name: "trimmed transitions", line: { width: 1, color: GREY } },
       { ...lines(kept), name: "kept core", line: { width: 1.5, color: colour } },
-      { ...shared, x: [0], y: [0], mode: "markers", name: plain(primitive.reference), marker: { size: 9, color: "#1d2733" } },
+      { ...shared, x: [0], y: [0], mode: "markers", name: plain(primitive.reference), marker: { size: 9, color: INK } },
     ];
   });
   const across = (text) => ({ title: { text }, range: [-1.5 * reach, 0.5 * reach] });
@@ -122,26 +86,50 @@ function drawCores(element, primitive, colour) {
 }
 
 const MOST_ARROWS = 80;
+const MOST_NODES = 24;
 
-function drawFollows(element, follows, colour) {
-  const links = follows.toSorted((a, b) => b[2] - a[2]).slice(0, MOST_ARROWS);
+// As many links as can be read: those of the primitive on show, then the commonest.
+function readableLinks(follows, selected) {
+  const commonest = follows.toSorted((a, b) => b[2] - a[2]);
+  const own = commonest.filter(([from, to]) => from === selected || to === selected);
+  const kept = new Set();
+  let names = new Set();
+  for (const link of [...own, ...commonest]) {
+    const more = new Set([...names, link[0], link[1]]);
+    if (kept.size === MOST_ARROWS || more.size > MOST_NODES) continue;
+    kept.add(link);
+    names = more;
+  }
+  return commonest.filter((link) => kept.has(link));
+}
+
+function drawFollows(element, links, selected, colour) {
   const names = [...new Set(links.flatMap(([from, to]) => [from, to]))];
   const angle = (name) => (2 * Math.PI * names.indexOf(name)) / names.length;
   const x = (name) => 1.6 * Math.sin(angle(name));
   const y = (name) => Math.cos(angle(name));
-  const arrows = links.filter(([from, to]) => from !== to).map(([from, to, count]) => ({
-    ax: x(from), ay: y(from), x: x(to), y: y(to), axref: "x", ayref: "y", text: "",
-    standoff: 13, startstandoff: 13, arrowhead: 2, arrowsize: 0.9, arrowcolor: colour(from),
-    arrowwidth: 0.8 + (3 * count) / links[0][2], opacity: 0.35 + (0.6 * count) / links[0][2],
-  }));
+  const arrows = links.filter(([from, to]) => from !== to).map(([from, to, count]) => {
+    // Each keeps to its right, so that the way back does not hide it.
+    const length = Math.hypot(x(to) - x(from), y(to) - y(from));
+    const [dx, dy] = [(0.025 * (y(to) - y(from))) / length, (0.025 * (x(from) - x(to))) / length];
+    return {
+      ax: x(from) + dx, ay: y(from) + dy, x: x(to) + dx, y: y(to) + dy, axref: "x", ayref: "y", text: "",
+      standoff: 13, startstandoff: 13, arrowhead: 2, arrowsize: 0.8, arrowcolor: colour(from),
+      arrowwidth: 1 + (2.5 * count) / links[0][2], opacity: 0.35 + (0.6 * count) / links[0][2],
+    };
+  });
   const after = (name) => links.filter(([from]) => from === name).map(([, to, count]) => `then ${plain(to)}: ${count}`);
+  const outward = (name) => {
+    if (Math.abs(y(name)) < 0.6) return x(name) > 0 ? "middle right" : "middle left";
+    return y(name) > 0 ? "top center" : "bottom center";
+  };
   const nodes = {
     x: names.map(x), y: names.map(y), customdata: names, text: names.map(plain), mode: "markers+text",
-    textposition: names.map((name) => (y(name) >= 0 ? "top center" : "bottom center")),
+    textposition: names.map(outward),
     hovertext: names.map((name) => after(name).join("<br>")), hoverinfo: "text",
-    marker: { size: 20, color: names.map(colour) },
+    marker: { size: 20, color: names.map(colour), line: { color: INK, width: names.map((name) => 3 * (name === selected)) } },
   };
   const hidden = (reach) => ({ visible: false, fixedrange: true, range: [-reach, reach] });
   const layout = layoutWith({ xaxis: hidden(2.4), yaxis: hidden(1.2), annotations: arrows, margin: { l: 0, r: 0, t: 0, b: 0 } });
-  return Plotly.newPlot(element, [nodes], layout, PLOT_OPTIONS);
+  return Plotly.react(element, [nodes], layout, PLOT_OPTIONS);
 }
