@@ -74,8 +74,8 @@ def _check_recording(path: Path) -> None:
     with naming(path):
         path.stat()
         if path.is_dir():
-            kinds = Counter(file.suffix for file in path.glob("*.*") if not _is_companion(file))
-            pattern = path / f"*{max(kinds, key=lambda suffix: kinds[suffix], default='.c3d')}"
+            largest = max(path.glob("*.*"), key=os.path.getsize, default=Path("take.c3d"))
+            pattern = path / f"*{largest.suffix}"
             raise InputError(f"it is a folder; name its recordings, such as {pattern}")
         if path.suffix.lower() == ".npz":
             raise InputError("it is no recording; to continue a library, put --library before it")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..capture import Floats, InputError, PathLike, Recording, Span
+from ..capture import Floats, InputError, PathLike, Recording, Span, blocks
 from ..learner.activities import find_activities
 from ..report import Take, speed_trace
 from ..robots import COORDINATES, is_whole_body, missing_landmarks, retarget
@@ -61,7 +61,9 @@ class Fingerprint:
         self._hash = hashlib.sha256()
 
     def update(self, frames: Floats) -> "Fingerprint":
-        self._hash.update(np.ascontiguousarray(frames[..., self._order], dtype="<f4").data)
+        """Takes (frames, channels)."""
+        for part in blocks(len(frames)):
+            self._hash.update(np.ascontiguousarray(frames[part, self._order], dtype="<f4").data)
         return self
 
     def __str__(self) -> str:

@@ -1,6 +1,5 @@
 """The commands that learn, and score what was learnt."""
 
-import io
 import math
 import re
 import sys
@@ -109,13 +108,11 @@ def watch(
 
     Example: my_tracker | kineme watch --save library.npz
     """
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig")
     if sys.stdin.isatty():
         note("Waiting for a table on standard input. To play a file: kineme watch < FILE.csv")
     with compiling_noted():
         live = pipeline.watch(
-            sys.stdin,
+            sys.stdin.buffer,
             _print_segment,
             on_note=note,
             library=library,
@@ -148,8 +145,7 @@ def score(
 def _print_learnt(learnt: "Learnt", continued: bool) -> None:
     notes(learnt.notes)
     for take in learnt.takes:
-        unassigned = sum(not span.label for span in take.segments)
-        found = f"{counted(len(take.segments), 'segment')}, {unassigned} unassigned"
+        found = f"{counted(len(take.segments), 'segment')}, {take.unassigned} unassigned"
         print(f"{take.name}: {take.way}; {found}")
     print_tree(pipeline.show(learnt.library))
     if continued:

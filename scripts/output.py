@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from ..pipeline import Outline, Table
 
 MOST_ROWS = 40
-"""Of a longer table, the failures come first and the rest is left to the files."""
+"""Of a longer table, the rest is left to the files."""
 
 
 def note(text: str) -> None:
@@ -40,9 +39,7 @@ def print_table(table: "Table") -> None:
 
     columns = (Column(name, overflow="fold") for name in table.header)
     drawn = Table(*columns, title=table.title, title_justify="left", box=box.SIMPLE_HEAD)
-    rows = list(zip_longest(table.rows, table.failed))
-    if len(rows) > MOST_ROWS:
-        rows.sort(key=lambda row: not row[1])
+    rows = table.judged
     for row, failed in rows[:MOST_ROWS]:
         drawn.add_row(*row, style="red" if failed else None)
     _draw(drawn)

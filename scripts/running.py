@@ -79,7 +79,9 @@ def run(
 
 
 def check(
-    scenarios: Annotated[list[Path], o.argument("Scenario files.", "SCENARIO.yaml")],
+    scenarios: Annotated[
+        list[Path], o.argument("Files of demonstrations and thresholds.", "SCENARIO.yaml")
+    ],
     junit: Annotated[Path | None, o.option("Write JUnit XML.", metavar="FILE")] = None,
     out: Annotated[Path | None, o.option("Keep the files and a report.", metavar="DIR")] = None,
     seed: Annotated[int | None, o.option("Use only this demonstration seed.", metavar="N")] = None,
@@ -92,6 +94,12 @@ def check(
     A scenario may name Python functions, and then runs that code.
 
     Example: kineme check scenarios/*.yaml --junit results.xml
+
+    \b
+    A scenario:
+      learn: {library: learnt/library.npz}
+      run: {scene: clutter, steps: [p1, p2], trials: 5}
+      expect: {success_rate: {min: 1}}
     """
     with working("kineme check"):
         checked = pipeline.check(
@@ -100,5 +108,7 @@ def check(
     print_table(checked.table)
     for line in checked.reproductions:
         print(line)
+    if checked.written:
+        print(f"Wrote {', '.join(map(str, checked.written))}")
     if not checked.passed:
         raise typer.Exit(FAILED)

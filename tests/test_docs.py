@@ -5,6 +5,7 @@ blocks are run. `console` blocks, which install or take long, are not.
 """
 
 import glob
+import io
 import re
 import shlex
 import shutil
@@ -43,7 +44,7 @@ def run_line(line, monkeypatch):
         return
     if "<" in words:
         *words, _, source = words
-        monkeypatch.setattr(sys, "stdin", Path(source).read_text().splitlines())
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(Path(source).read_bytes())))
     assert words[0] == "kineme"
     expanded = [match for word in words[1:] for match in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
     assert main(expanded) == 0, line

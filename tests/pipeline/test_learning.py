@@ -1,5 +1,7 @@
 import csv
+import os
 import shutil
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 from kineme.capture import InputError, Span, read, write, write_spans
 from kineme.learner import Library
-from kineme.pipeline import learn, score
+from kineme.pipeline import learn, reading, score, show
 
 
 def rows(path):
@@ -115,6 +117,51 @@ def test_only_the_continued_library_is_replaced(lever, tmp_path):
         learn(lever("new.csv", seed=1), out)
     learn(tmp_path / "new.csv", out, library=out / "library.npz", report=False)
     assert sorted(counts(Library.load(out / "library.npz")).values()) == [16, 16]
+
+
+def test_the_day_befores_results_are_kept(lever, tmp_path):
+    out = tmp_path / "out"
+    monday = {path.name: path.read_bytes() for path in learn(lever(), out).written}
+    tuesday = learn(lever("tuesday.csv", seed=1), out, library=out, report=False)
+    assert {path.name: path.read_bytes() for path in tuesday.earlier.iterdir()} == monday
+    assert {row["file"] for row in rows(out / "segments.csv")} == {"tuesday.csv"}
+    assert not (out / "report.html").exists()
+    assert tuesday.new == []
+    assert learn(lever(), out, library=out, report=False).earlier == out / "earlier" / "2"
+
+
+def test_the_outline_says_what_moves(lever):
+    moves = [leaf.moves for leaf in show(learn(lever()).library).primitives]
+    assert [next(iter(each)) for each in moves] == ["lever", "lever"]
+    assert sorted(each["lever"] for each in moves) == pytest.approx([-1, 1], abs=0.05)
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The files that were read."""
+    paths = []
+    monkeypatch.setattr(reading, "read", lambda path, **_: paths.append(path) or read(path))
+    return paths
+
+
+def test_a_labelled_input_is_read_once(lever, tmp_path, reads):
+    (tmp_path / "labels.csv").write_text("file,start,end,label\nb,1,2,up\nb.csv,3,4,down\n")
+    files = [lever(f"{name}.csv", seed=seed) for seed, name in enumerate("abc")]
+    takes = learn(files, known=tmp_path / "labels.csv").takes
+    assert sorted(reads) == files
+    assert [span.label for span in takes[2].segments] == ["up", "down"] * 8
+
+
+def test_a_slip_in_the_last_name_is_found_before_any_work(lever, tmp_path, reads):
+    with pytest.raises(InputError, match=r"levre\.csv: no such file"):
+        learn([lever(), tmp_path / "levre.csv"])
+    assert not reads
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_need_not_be_utf8(lever, tmp_path):
+    learn(lever(os.fsdecode(b"caf\xe9.csv")), tmp_path / "out")
+    assert rows(tmp_path / "out" / "segments.csv")[0]["file"] == r"caf\xe9.csv"
 
 
 def test_an_input_is_never_replaced(lever, tmp_path):

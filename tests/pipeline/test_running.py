@@ -6,7 +6,7 @@ import pytest
 
 from kineme.capture import InputError, read
 from kineme.learner import Learner
-from kineme.pipeline import learn, run
+from kineme.pipeline import learn, run, running
 from kineme.robots import COORDINATES, JOINTS, fit_recording, forward_kinematics
 
 
@@ -48,8 +48,9 @@ def test_a_video_shows_every_run_and_changes_nothing(library, tmp_path):
     reader = imageio_ffmpeg.read_frames(str(filmed.video))
     fps = next(reader)["fps"]
     pictures = [np.frombuffer(picture, np.uint8) for picture in reader]
-    seconds = sum(trial.trajectory.times[-1] + (not trial.success) for trial in plain.runs)
-    assert len(pictures) / fps == pytest.approx(seconds, abs=0.2)
+    lengths = [trial.trajectory.times[-1] + (not trial.success) for trial in plain.runs]
+    assert len(pictures) / fps == pytest.approx(sum(lengths), abs=0.2)
+    assert filmed.runs[1].video_start == pytest.approx(lengths[0], abs=0.2)
     assert min(picture.std() for picture in pictures) > 10
     assert [trial.steps for trial in filmed.runs] == [trial.steps for trial in plain.runs]
 
@@ -68,6 +69,28 @@ def test_a_shorter_run_leaves_nothing_of_the_one_before(library, tmp_path):
     run(library, ["sit"], out=tmp_path, trials=2, report=False)
     run(library, ["sit"], out=tmp_path, report=False)
     assert {path.name for path in tmp_path.iterdir()} == {"result.json", "trajectory-001.csv"}
+
+
+def test_an_interrupted_run_leaves_the_one_before_as_it_was(library, tmp_path, monkeypatch):
+    run(library, ["curl"], out=tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    trial = running.run_trial
+
+    def interrupted(library, steps, scene, seed, settings):
+        if seed == 2:
+            raise KeyboardInterrupt
+        return trial(library, steps, scene, seed, settings)
+
+    monkeypatch.setattr(running, "run_trial", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run(library, ["sit"], out=tmp_path, trials=3)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_someone_elses_report_is_not_replaced(library, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(InputError, match=r"report\.html.*--force"):
+        run(library, ["sit"], out=tmp_path)
 
 
 def test_the_report_of_learning_is_left_in_place(library, lever, tmp_path):

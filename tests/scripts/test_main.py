@@ -1,6 +1,7 @@
 """Each command gives what its Python function gives, and ends as the manual says."""
 
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -113,6 +114,26 @@ def test_watch_prints_only_json_lines(work):
     assert b"Nothing is kept" in done.stderr
 
 
+def test_a_map_is_checked_against_the_file(kineme):
+    Path("good.yaml").write_text("left_knee_outer: LKNE")
+    Path("bad.yaml").write_text("left_knee_outer: NOSE")
+    assert "whole body" in kineme("info person1.c3d --map good.yaml").err
+    assert "NOSE" in kineme("convert person1.c3d x.csv --map bad.yaml", status=2).err
+
+
+def test_continuing_says_what_is_new_and_suggests_an_unnamed_primitive(kineme):
+    first, second = pipeline.learn("person1.c3d", "week", report=False).library.names[:2]
+    kineme(f"rename week {first} wave")
+    printed = kineme("learn person1.c3d --library week --out week").out
+    assert "New primitives: none" in printed
+    assert f"Next: kineme rename week/library.npz {second} NAME" in printed
+
+
+def test_ctrl_c_is_status_130(kineme, monkeypatch):
+    monkeypatch.setattr(pipeline, "show", lambda _: signal.default_int_handler(signal.SIGINT, None))
+    assert kineme("show learnt", status=130).err == "kineme: interrupted\n"
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -124,6 +145,11 @@ def test_watch_prints_only_json_lines(work):
         ("learn person1.c3d --out x --narrated", "person1.narration"),
         ("learn person1.c3d --out x --jobs 0", "--jobs"),
         ("learn person1.truth.csv --out x", "no recording"),
+        ("learn . --out x", "*.c3d"),
+        ("learn learnt/library.npz person1.c3d --out x", "--library"),
+        ("run p1 learnt/library.npz --out x", "p1: no such library"),
+        ("convert new.csv person1.c3d", "comes first"),
+        ("info person1.c3d --map absent.yaml", "absent.yaml"),
         ("show person1.c3d", "person1.c3d"),
         ("generate learnt/library.npz nothing x.csv", "nothing"),
         ("run learnt/library.npz --out x --scene moon", "clutter"),
