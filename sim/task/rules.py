@@ -6,7 +6,7 @@ import numpy as np
 
 from ...capture import Floats
 from ...scenes import Layout, Place, inverted, moved
-from ..motion.motion import eased
+from ..motion.motion import RATE, eased
 from ..poses import angles_of, pose_of, rotation_of
 from ..world import FLOOR, World
 from .reach import TOOL, TOOL_RADIUS_M
@@ -59,15 +59,18 @@ class Rules:
     def update(self) -> None:
         """Draws newly placed objects into their seats."""
         for place, holding in self._holdings.items():
-            if self._world.time - holding.since < 2 * SEATING_S:
+            if self._world.time - holding.since <= SEATING_S + 1 / RATE:
                 self._pose_held(self._layout.places[place])
 
     def turn(self, place: Place, seconds: float) -> None:
         """Runs the tool for that long; backwards, to loosen, if `seconds` is negative."""
         holding, rule = self._holdings.get(place.name), place.spec.freed_when
-        if holding and rule and rule.turned_s and self._tool_is_on(holding.name, rule.tool_within):
-            tightness = self.tightness[place.name] + seconds / rule.turned_s
-            self.tightness[place.name] = float(np.clip(tightness, 0, 1))
+        if not (holding and rule and rule.turned_s):
+            return
+        before = self.tightness[place.name]
+        after = min(max(before + seconds / rule.turned_s, 0.0), 1.0)
+        if after != before and self._tool_is_on(holding.name, rule.tool_within):
+            self.tightness[place.name] = after
             self._pose_held(place)
 
     def grasp(self, name: str, place: Place) -> str | None:
