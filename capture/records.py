@@ -19,6 +19,7 @@ _SYNONYMS = {
     "text": r"transcript|utterance|narration|sentence",
     "file": r"file[ _]?name|path",
 }
+_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.I)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,10 @@ def read_text(path: PathLike) -> str:
 def read_records(
     path: PathLike, required: Sequence[str], optional: Sequence[str] = ()
 ) -> list[Record]:
-    """The rows of a table whose header has the `required` columns, in any order and case."""
+    """The rows of a table whose header has the `required` columns, in any order and case.
+
+    A row of units under the header is applied, and a spreadsheet's closing total is left out.
+    """
     with naming(path):
         header, rows = find_header(
             StringIO(read_text(path)),
@@ -64,11 +68,18 @@ def read_records(
         )
         columns = _columns(header, [*required, *optional])
         units = {name: _heading(header.cell(index))[1] for name, index in columns.items()}
-        return [
-            Record(row.line, _cells(row, header, columns), units)
-            for row in rows
-            if row.words != header.words and not row.cell(0).startswith("# ")
-        ]
+        data = list(rows)
+        if data and all(unit_symbol(word) in SECONDS for word in data[0].words):
+            units |= {name: unit_symbol(data[0].cell(index)) for name, index in columns.items()}
+            del data[0]
+        if data and _is_total(data[-1]):
+            del data[-1]
+        return [Record(row.line, _cells(row, header, columns), units) for row in data]
+
+
+def _is_total(row: Row) -> bool:
+    title, *rest = row.words
+    return bool(_TOTAL.fullmatch(title)) and None not in map(to_number, rest)
 
 
 def _heading(cell: str) -> tuple[str, str]:

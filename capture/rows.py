@@ -82,7 +82,7 @@ def delimiter_of(header: str) -> str:
 def find_header(
     lines: Iterable[str], is_header: Callable[[Row], bool], wanted: str
 ) -> tuple[Row, Iterator[Row]]:
-    """A table's header, below any title, and the rows after it. It decides the delimiter."""
+    """A table's header, below any title, and its rows of data. It decides the delimiter."""
     lines = iter(lines)
     empty = True
     for number, line in enumerate(islice(lines, MAX_TITLE_LINES), 1):
@@ -91,8 +91,15 @@ def find_header(
         for delimiter in (mark for mark in DELIMITERS if mark in text):
             header = next(split_rows([text], delimiter, number), None)
             if header and is_header(header) and (delimiter != " " or _is_spaced(header)):
-                return header, split_rows(lines, delimiter, number + 1)
+                rows = split_rows(lines, delimiter, number + 1)
+                return header, (row for row in rows if not _is_aside(row, header))
     raise InputError("the file is empty" if empty else f"found no header row with {wanted}")
+
+
+def _is_aside(row: Row, header: Row) -> bool:
+    """A comment, the fence after a pasted table, or the header again where files were joined."""
+    is_header = row.cell(0) == header.cell(0) and row.words == header.words
+    return is_header or row.cells[0].lstrip().startswith(("# ", "```"))
 
 
 def _is_spaced(header: Row) -> bool:

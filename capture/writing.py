@@ -71,7 +71,7 @@ def number_lines(first: Floats, others: Sequence[Floats], delimiter: str) -> Ite
     """
     for part in blocks(len(first)):
         table = _rounded(np.column_stack([column[part] for column in others]))
-        whole = np.isfinite(table).all(axis=1).tolist()
+        whole = np.isfinite(table.sum(axis=1))
         for lead, row, is_whole in zip(first[part].tolist(), table, whole, strict=True):
             cells = to_json(row.tolist(), inf_nan_mode="null").decode()[1:-1]
             line = f"{lead:.{DIGITS}g},{cells if is_whole else cells.replace('null', '')}\n"

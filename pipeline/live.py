@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from ..learner import Learner, Library, Segment
 from ..robots import COORDINATES, Retargeter
 from .libraries import LibraryLike, file_of, working_copy
 from .preparing import Choice, Fingerprint, way_of
+from .reading import Reading, ReadOptions
 from .saving import Interrupts, Saver
 
 
@@ -43,13 +45,8 @@ def watch(
     save: PathLike | None = None,
     method: str | None = None,
     channels: str | Sequence[str] = (),
-    rate: float | None = None,
-    units: str | None = None,
-    mapping: PathLike | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
     force: bool = False,
+    **options: Unpack[ReadOptions],
 ) -> Live:
     """Learns from the lines of a table, and hands over each segment as soon as it is final.
 
@@ -63,15 +60,16 @@ def watch(
     if target is None and not frozen:
         on_note("Nothing is kept: give --save FILE to keep what is learnt.")
     learnt = working_copy(library)
-    stream = TableStream(lines, rate, units, subject)
-    patterns = [channels] if isinstance(channels, str) else channels
-    feed = _Feed(stream, Choice(patterns, learnt.channels, mapping), learnt, method, frozen, start)
+    reading = Reading(**options)
+    stream = TableStream(lines, reading.rate, reading.units, reading.subject)
+    choice = Choice(channels, learnt.channels, reading.mapping)
+    feed = _Feed(stream, choice, learnt, method, frozen, reading.start)
     for note in (*stream.notes, feed.way):
         on_note(f"{stream.source}: {note}")
 
     with Interrupts() as interrupts, Saver(learnt, target, interrupts) as saver:
         with suppress(KeyboardInterrupt):
-            last = sys.maxsize if end is None else _frames_before(end, stream.rate)
+            last = sys.maxsize if reading.end is None else _frames_before(reading.end, stream.rate)
             for frames in _between(stream, feed.skipped, last):
                 with interrupts.held():
                     for segment in feed.update(frames):

@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -11,13 +12,12 @@ from ..capture import InputError, PathLike, Recording, refuse_to_replace, write
 from ..robots import (
     COORDINATES,
     JOINTS,
-    BodyMap,
     Person,
     fit_recording,
     ground_base,
     virtual_markers,
 )
-from .preparing import Reading
+from .reading import Reading, ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,23 +40,19 @@ def retarget(
     file: PathLike,
     out: PathLike | None = None,
     *,
-    rate: float | None = None,
-    units: str | None = None,
-    mapping: BodyMap | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
     force: bool = False,
+    **options: Unpack[ReadOptions],
 ) -> Retargeted:
     """Fits the humanoid to a file, and writes its 26 coordinates to `out`, a `.csv` table."""
     if out is not None:
         if Path(out).suffix.lower() != ".csv":
             raise InputError(f"{out}: joint angles are written as a table: name it .csv")
         refuse_to_replace(out, force)
-    recording = Reading(rate, units, subject, start, end).read(file)
+    reading = Reading(**options)
+    recording = reading.read(file)
     _load_kernels(recording)
     began = time.perf_counter()
-    fit = fit_recording(recording, mapping)
+    fit = fit_recording(recording, reading.mapping)
     seconds = time.perf_counter() - began
     if out is not None:
         write(fit.coordinates, out)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import ceil
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
@@ -23,15 +24,16 @@ from ..capture import (
     write_narration,
     write_spans,
 )
-from ..robots import Person, virtual_markers
-from ..scenes import Scene
+from ..robots import Person, retarget, virtual_markers
+from ..scenes import Scene, load_scene
 from ..sim.synth import exercise, wheel
 from .defaults import MISLABEL, NOISE_MM, OCCLUSION
 from .paths import output_folder
-from .preparing import Reading
 from .progress import track
 from .ranges import check_range
+from .reading import Reading, ReadOptions
 from .scoring import truth_of
+from .upright import with_up_axes
 
 KINDS = ("exercise", "wheel")
 SECONDS = (5.0, 6 * 3600.0)
@@ -88,20 +90,16 @@ def replay(
     scene: Scene | PathLike = "floor",
     video: bool = False,
     hand: str | None = None,
+    up: str | None = None,
     seed: int = 0,
     noise: float = NOISE_MM,
     occlusion: float = OCCLUSION,
     mislabel: float = MISLABEL,
-    rate: float | None = None,
-    units: str | None = None,
-    mapping: PathLike | None = None,
-    subject: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
     force: bool = False,
+    **options: Unpack[ReadOptions],
 ) -> Synthesized:
     """A capture acted out in a scene and recorded again, with its narration if it has one."""
-    from ..sim.synth.replay import replay as act_out_again
+    from ..sim.synth.replay import is_body_alone, replay_body, replay_hand
 
     check_range("--seed", seed, 0)
     if video and out is None:
@@ -111,9 +109,14 @@ def replay(
     film_path = path.with_suffix(".mp4") if video and path else None
     if film_path:
         refuse_to_replace(film_path, force)
-    recording = Reading(rate, units, subject, start, end).read(file)
+    reading = Reading(**options, up=up and up.lower())
+    recording = reading.read(file)
     narration = _narration_during(file, recording)
-    acted = act_out_again(recording, scene, hand=hand, mapping=mapping)
+    layout = load_scene(scene).layout()
+    if is_body_alone(recording, layout, hand, reading.mapping):
+        acted = replay_body(retarget(recording, reading.mapping), layout)
+    else:
+        acted = replay_hand(with_up_axes([recording])[0], layout, hand)
     result = _recorded(Synthesized(acted.markers, narration=narration), faults, (seed,), path)
     if film_path:
         from ..sim.synth.film import film

@@ -76,7 +76,7 @@ def _open(lines: Iterable[str], options: Options, subject: str | None) -> TimedR
         columns = list(map(with_unit, columns, units))
     elif first:
         rows = chain([first], rows)
-    return TimedRows(columns, _without_comments(rows, header), options, subject)
+    return TimedRows(columns, rows, options, subject)
 
 
 def _is_header(row: Row) -> bool:
@@ -92,7 +92,3 @@ def _is_header(row: Row) -> bool:
 
 def _is_units(row: Row) -> bool:
     return all(word == "-" or to_number(word) is None for word in row.words)
-
-
-def _without_comments(rows: Iterator[Row], header: Row) -> Iterator[Row]:
-    return (row for row in rows if row.cells != header.cells and not row.cells[0].startswith("# "))

@@ -1,14 +1,16 @@
 """A captured demonstration, acted out in a scene and recorded again through virtual markers."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ...capture import Floats, PathLike, Recording
+from ...capture import Floats, Recording
 from ...learner.narrated.objects import hand_markers, seen_points
 from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy, z_up
 from ...learner.narrated.words import key_of
-from ...robots import BodyMap, Person, is_whole_body, retarget, virtual_markers
-from ...scenes import Layout, Place, Scene, load_scene, moved
+from ...robots import BodyMap, Person, is_whole_body, virtual_markers
+from ...scenes import Layout, Place, moved
 from ..motion.motion import RATE
 from ..poses import angles_of, placed, pose_of, rotation_of
 from ..poses import moved as moved_coordinates
@@ -21,26 +23,23 @@ SAME_SPOT_M = 0.02
 """Markers must be further apart than this, seen from above, to show which way the room faces."""
 
 
-def replay(
-    recording: Recording,
-    scene: PathLike | Scene = "floor",
-    hand: str | None = None,
-    mapping: BodyMap | None = None,
-) -> Demonstration:
+def is_body_alone(
+    recording: Recording, layout: Layout, hand: str | None, mapping: BodyMap | None
+) -> bool:
+    """Whether it is a whole body with no `hand` to follow, and nothing of the scene is marked."""
+    marked = _marked(seen_points(recording), [*layout.places, *layout.objects])
+    return not (marked or hand) and is_whole_body(recording.channels, mapping, recording.parents)
+
+
+def replay_hand(recording: Recording, layout: Layout, hand: str | None = None) -> Demonstration:
     """The objects move as recorded and the humanoid follows the hand, on the recording's clock.
 
     The recording is shifted and turned so that its markers lie on the scene's places of the same
-    names. A whole body that handles none of the scene's objects is retargeted instead.
+    names.
     """
-    layout = load_scene(scene).layout()
     points = seen_points(recording)
-    named = {key_of(point): point for point in points}
-    places = {named[key_of(n)]: place for n, place in layout.places.items() if key_of(n) in named}
-    objects = {name: named[key_of(name)] for name in layout.objects if key_of(name) in named}
-    if not (places or objects or hand) and is_whole_body(
-        recording.channels, mapping, recording.parents
-    ):
-        return _whole_body(retarget(recording, mapping), layout)
+    places = {point: layout.places[name] for name, point in _marked(points, layout.places).items()}
+    objects = _marked(points, layout.objects)
     hands = hand_markers(points, hand, recording.source)
     tracks = {point: _track(recording, point) for point in points}
     hand_track = np.mean([tracks.pop(marker) for marker in hands], axis=0)
@@ -55,10 +54,17 @@ def replay(
     return Demonstration(layout, coordinates, markers, poses)
 
 
-def _whole_body(coordinates: Recording, layout: Layout) -> Demonstration:
+def replay_body(coordinates: Recording, layout: Layout) -> Demonstration:
+    """The humanoid's own coordinates, from the scene's start."""
     frames = moved_coordinates(coordinates.frames, np.zeros(3), np.array(layout.start))
     coordinates = Recording.from_array(frames, coordinates.rate, coordinates.channels)
     return Demonstration(layout, coordinates, virtual_markers(coordinates, Person()))
+
+
+def _marked(points: Iterable[str], names: Iterable[str]) -> dict[str, str]:
+    """Those of the scene's names that have a marker, each with that marker."""
+    named = {key_of(point): point for point in points}
+    return {name: named[key_of(name)] for name in names if key_of(name) in named}
 
 
 def _track(recording: Recording, point: str) -> Floats:

@@ -28,3 +28,15 @@ def test_bad_labels(saved, refusal, row, cause):
     message = refusal(saved("a.csv", f"file,start,end,label\n{row}\n"), read_labels)
     assert message.startswith("line 2")
     assert cause in message
+
+
+@pytest.mark.parametrize("last", ["Total,3,7,", "SUM:,3,7,2", "```"])
+def test_a_closing_total_or_fence_is_no_row(saved, last):
+    text = f"file,start,end,label\na.c3d,1,2,total\ntotal,2,5,kick\n{last}\n"
+    expected = {"a.c3d": [Span(1, 2, "total")], "total": [Span(2, 5, "kick")]}
+    assert read_labels(saved("labels.csv", text)) == expected
+
+
+def test_a_row_of_units_is_applied(saved):
+    text = "start,end,label\n(ms),(ms),\n500,1500,kick\n"
+    assert read_spans(saved("a.truth.csv", text)) == [Span(0.5, 1.5, "kick")]

@@ -2,10 +2,11 @@ import imageio_ffmpeg
 import numpy as np
 import pytest
 
-from kineme.capture import InputError, Recording
-from kineme.scenes import moved, pose_of
+from kineme.capture import InputError, Recording, write
+from kineme.pipeline import replay as replay_file
+from kineme.scenes import load_scene, moved, pose_of
 from kineme.sim.synth.film import film
-from kineme.sim.synth.replay import replay
+from kineme.sim.synth.replay import replay_hand
 from kineme.sim.synth.wheel import task_demonstrations
 
 POINTS = ["right_hand", "hub", "stud1", "stud2", "stud3", "nut1", "nut2", "nut3", "tire"]
@@ -14,6 +15,10 @@ POINTS = ["right_hand", "hub", "stud1", "stud2", "stud3", "nut1", "nut2", "nut3"
 @pytest.fixture(scope="module")
 def shown():
     return next(task_demonstrations(actions=2)).markers
+
+
+def replay(recording, scene="floor"):
+    return replay_hand(recording, load_scene(scene).layout())
 
 
 def elsewhere(recording, points):
@@ -47,11 +52,22 @@ def test_a_hand_alone_is_followed_on_the_floor(shown):
     assert np.ptp(shift, axis=0).max() < 0.03
 
 
-def test_a_whole_body_without_objects_is_retargeted(shown):
+def test_a_whole_body_without_objects_is_retargeted(shown, tmp_path):
     body = [point for point in shown.points if point.isupper()]
-    acted = replay(elsewhere(shown, body).between(0, 3))
-    assert set(acted.markers.points) == set(body)
-    assert acted.coordinates.frames[0, 2] == pytest.approx(0.85, abs=0.05)
+    write(elsewhere(shown, body).between(0, 3), tmp_path / "a.csv")
+    acted = replay_file(tmp_path / "a.csv").markers
+    assert set(acted.points) == set(body)
+    heights = [take.positions(["LASI"])[0, 0, 2] for take in (acted, shown)]
+    assert heights[0] == pytest.approx(heights[1], abs=0.08)
+
+
+@pytest.mark.parametrize("up", [None, "y"])
+def test_a_capture_with_y_up_is_acted_out_upright(shown, tmp_path, up):
+    turned = shown.positions(POINTS)[..., [1, 2, 0]]
+    write(Recording.from_points(turned, shown.rate, POINTS), tmp_path / "a.csv")
+    acted = replay_file(tmp_path / "a.csv", scene="wheel", up=up, occlusion=0, mislabel=0).markers
+    errors = acted.positions(["right_hand"]) - shown.positions(["right_hand"])
+    assert np.ptp(errors[..., 2]) < 0.05
 
 
 def test_a_capture_without_a_hand_is_refused(shown):
