@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
-from scipy.ndimage import gaussian_filter1d
 
 from ...capture import BASE_CHANNELS, Floats, Recording
-from ...robots import COORDINATES, HUMANOID, JOINTS, forward_kinematics
+from ...robots import COORDINATES, HUMANOID, JOINTS, STANDING_HEIGHT_M, forward_kinematics
 from ..failure import Failure
 from ..poses import PLACEMENT, moved
-from .balance import Balanced, balance, settled, support_of
-from .blending import WEIGHT_SHIFT_S
-from .body import LEGS, foot_poses, sole_heights
+from .balance import Balanced, balance, settled
+from .blending import WEIGHT_SHIFT_S, between
+from .body import LEGS, SOLES, foot_poses, sole_heights
 from .grounding import grounded
-from .motion import RATE, Motion, frames_in, joined, resampled
+from .motion import RATE, Motion, frames_in, joined, resampled, smoothed
+from .pendulum import Support
 from .remedies import REMEDIES, Remedy
 
 SMOOTHING_S = 0.04
@@ -24,15 +24,16 @@ RUN_IN_S = 0.12
 LEAD_IN_S = 1.0
 """Time on both feet before an act that soon lifts one: its stance may be wide."""
 BRIDGE_RAD_S = 1.5
-MOST_PRESSURE_OFF_M = 0.04
 MOST_FOOT_OFF_M = 0.015
 MOST_TRACKING_RAD = 0.25
 UNSUPPORTED_M = 0.14
 """A person who rests their weight this far from the middle of their feet is sitting or leaning."""
 UNKNOWN_LEAN_M = 0.1
-"""Without a learnt base the lean is guessed from the ankles, and may be this far off."""
+"""Without a learnt base the trunk may be upright, or lean as the ankles say: the weight is
+known only this well."""
 STILL_RAD_S = 0.3
 AIRBORNE_M = 0.1
+MOST_SHIFT_RAD = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,7 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
         motion = grounded(coordinates, has_base, remedy)
         if objection := _needs_support(motion, has_base):
             break
-        lead_in = settled(motion.first).held(LEAD_IN_S)
+        lead_in = between(settled(motion.first), motion.first, LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
         rehearsal = balanced.motion[len(lead_in) :]
         change = max(passage.tracking_rms(rehearsal.coordinates) for passage in passages)
@@ -119,8 +120,12 @@ def _has_base(trajectory: Recording) -> bool:
 def _jumps(trajectory: Recording) -> bool:
     if _base_of(trajectory) is None:
         return False
-    soles = sole_heights(foot_poses(trajectory.select(COORDINATES).frames))
-    return bool(soles.min(axis=1).max() > AIRBORNE_M)
+    coordinates = trajectory.select(COORDINATES).frames
+    heights = sole_heights(foot_poses(coordinates)).min(axis=1)
+    if not _has_base(trajectory):
+        # A mean of guessed bases may float above its feet, but never above straight legs.
+        heights = np.minimum(heights, coordinates[:, 2] - STANDING_HEIGHT_M)
+    return bool(heights.max() > AIRBORNE_M)
 
 
 def _chained(
@@ -140,8 +145,7 @@ def _chained(
         passages.append(Passage(name, sum(map(len, pieces)), frames[:, 6:]))
         pieces.append(frames)
     pieces.append(np.tile(pieces[-1][-1], (frames_in(RUN_IN_S), 1)))
-    smooth = gaussian_filter1d(np.concatenate(pieces), SMOOTHING_S * RATE, axis=0, mode="nearest")
-    return _within_limits(smooth), tuple(passages)
+    return _within_limits(smoothed(np.concatenate(pieces), SMOOTHING_S)), tuple(passages)
 
 
 def _within_limits(coordinates: Floats) -> Floats:
@@ -151,7 +155,8 @@ def _within_limits(coordinates: Floats) -> Floats:
     """
     under = np.maximum(HUMANOID.lower - coordinates.min(axis=0), 0)
     over = np.maximum(coordinates.max(axis=0) - HUMANOID.upper, 0)
-    return (coordinates + (under - over) / 2).clip(HUMANOID.lower, HUMANOID.upper)
+    shift = ((under - over) / 2).clip(-MOST_SHIFT_RAD, MOST_SHIFT_RAD)
+    return (coordinates + shift).clip(HUMANOID.lower, HUMANOID.upper)
 
 
 def _bridge(before: Floats, after: Floats, least_s: float) -> Floats:
@@ -162,24 +167,33 @@ def _bridge(before: Floats, after: Floats, least_s: float) -> Floats:
 
 def _needs_support(motion: Motion, has_base: bool) -> str | None:
     """Why the feet alone could not carry a posture that this motion rests in, if that is so."""
-    centres = forward_kinematics(motion.coordinates).centre_of_mass()[:, :2]
     still = abs(np.gradient(motion.coordinates[:, LEGS], axis=0)).max(axis=1) * RATE < STILL_RAD_S
-    resting = still & motion.planted.all(axis=1)
-    off = support_of(motion).distance(centres)[resting].max(initial=0)
-    if off > UNSUPPORTED_M + (0 if has_base else UNKNOWN_LEAN_M):
+    postures = motion.coordinates[still & motion.planted.all(axis=1)]
+    off = _overhang(postures)
+    if not has_base:
+        postures[:, 4] = 0
+        off = np.minimum(off, _overhang(postures))
+    if off.max(initial=0) > UNSUPPORTED_M + (0 if has_base else UNKNOWN_LEAN_M):
         return (
-            f"it rests its weight {100 * off:.0f} cm from the middle of its feet, "
+            f"it rests its weight {100 * off.max():.0f} cm from the middle of its feet, "
             "which needs a seat or something to lean on"
         )
     return None
+
+
+def _overhang(postures: Floats) -> Floats:
+    """From the centre of mass to the line between the soles' middles, for postures (frames, 26)."""
+    links = forward_kinematics(postures)
+    support = Support(*(links.position(sole)[:, :2] for sole in SOLES))
+    return support.distance(links.centre_of_mass()[:, :2])
 
 
 def _objection(balanced: Balanced, change: float) -> str | None:
     if balanced.foot_off_m > MOST_FOOT_OFF_M:
         return f"a foot stays {100 * balanced.foot_off_m:.0f} cm from where it must stand"
     if change > MOST_TRACKING_RAD:
-        return f"balance would change its joint angles by {change:.2f} rad RMS"
-    if balanced.pressure_off_m > MOST_PRESSURE_OFF_M:
+        return f"balance and the joint limits would change its angles by {change:.2f} rad RMS"
+    if balanced.tipping > 1:
         return "even slowed down, it would tip the robot over the edge of its feet"
     if balanced.overspeed > 1:
         return "even slowed down, it is faster than the joints can turn"

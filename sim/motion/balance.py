@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
 from ...robots import (
     ANKLE_HEIGHT_M,
     COORDINATES,
     HUMANOID,
+    SOLE_SIZE_M,
     STANDING_HEIGHT_M,
     CentreOfMassGoal,
     Goal,
@@ -22,7 +22,7 @@ from ...robots import (
 )
 from ..poses import rotation_of, turned
 from .body import ARMS, LEGS, SOLE_LENGTH_M, SOLES, TOE, columns, foot_poses, sole_heights
-from .motion import RATE, Load, Motion
+from .motion import RATE, Load, Motion, eased, frames_in, smoothed
 from .pendulum import Pendulum, Support, centre_of_pressure
 
 Loads = Sequence[Load | None]
@@ -34,10 +34,18 @@ CONVERGED_M = 0.005
 """A correction smaller than this is not worth another pass."""
 LIMB_SMOOTHING_S = 0.06
 JOINT_SMOOTHING_S = 0.02
+STEP_SMOOTHING_S = 0.04
+"""For the joints while feet lift and land, which jolts them more."""
+TRUNK_SMOOTHING_S = 0.12
+STEADY_TRUNK = 20.0
+TURNS = slice(3, 6)
 FIRM = 300.0
 LEAST_KNEE_RAD = 0.03
 """A straight knee is singular: the solver could not tell which way shortens the leg."""
 ON_TOES_RAD = 0.1
+HEEL_TO_TOE_M = 0.04
+"""On both feet, the weight may rest this far ahead of the soles' middles, or behind them."""
+CENTRING_S = 0.2
 REACH_M = 0.42
 """The least reach along the floor, from the centre of mass to a sole that is nearly down."""
 NEARLY_DOWN_M = 0.05
@@ -54,8 +62,8 @@ def _weights(height: float, roll: float, lean: float, legs: float, arms: float) 
     return weights
 
 
-KEEP_JOINTS = _weights(height=0, roll=4, lean=0.5, legs=1, arms=3)
-"""What matters in a learnt motion: its joint angles. A trunk free to roll would jerk a foot up."""
+KEEP_JOINTS = _weights(height=0, roll=1, lean=0.5, legs=1, arms=3)
+"""What matters in a learnt motion: its joint angles."""
 KEEP_TRUNK = _weights(height=10, roll=5, lean=5, legs=0.2, arms=10)
 """What matters in walking: a level trunk."""
 
@@ -63,8 +71,8 @@ KEEP_TRUNK = _weights(height=10, roll=5, lean=5, legs=0.2, arms=10)
 @dataclass(frozen=True, eq=False)
 class Balanced:
     motion: Motion
-    pressure_off_m: float
-    """The furthest that the whole body's centre of pressure strays from the planned support."""
+    tipping: float
+    """The furthest that the centre of pressure strays from the support: 1 is a sole's edge."""
     foot_off_m: float
     """The furthest that a planted foot is from its place, where the legs cannot reach."""
 
@@ -93,28 +101,31 @@ def balance(
     `weights` (26,) say which coordinates to change least. The link `hand` keeps its path.
     """
     links = forward_kinematics(motion.coordinates)
-    centres, support = links.centre_of_mass(), support_of(motion)
+    centres = links.centre_of_mass()
+    both = eased(2 * smoothed(motion.planted.all(axis=1).astype(float), CENTRING_S) - 1)
+    support = _rocked(motion, centres[:, :2] + _load_shift(*_masses(links, loads)), both)
     start, goals = centres[0, :2], _foot_goals(motion) + _hand_goals(links, hand)
     pendulum = Pendulum(centres, support, _lean_to_reach(motion, support))
     coordinates, pressure = motion.coordinates, centres[:, :2]
     rest = load = _load_shift(*_masses(links, loads))
-    for _ in range(PASSES):
+    wish, steps = motion.coordinates, not motion.planted.all()
+    smoothing_s = STEP_SMOOTHING_S if steps else JOINT_SMOOTHING_S
+    for index in range(PASSES):
         path = pendulum.plan(start, load, rest)
-        coordinates = _smoothed(_fit(motion, path, goals, weights), JOINT_SMOOTHING_S)
+        if index == 1 and steps:
+            wish, weights = _steadied(wish, coordinates, weights)
+        coordinates = smoothed(_fit(wish, path, goals, weights), smoothing_s)
         masses = _masses(forward_kinematics(coordinates), loads)
         load, pressure = _load_shift(*masses), centre_of_pressure(*masses)
-        assumed, rest = rest, _smoothed(pressure - pendulum.pressure @ path, LIMB_SMOOTHING_S)
+        assumed, rest = rest, smoothed(pressure - pendulum.pressure @ path, LIMB_SMOOTHING_S)
         if abs(rest - assumed).max() < CONVERGED_M:
             break
     reached = foot_poses(coordinates)
     misses = np.linalg.norm(reached[..., :3] - motion.feet[..., :3], axis=-1)
     feet = np.where(motion.planted[..., None], motion.feet, reached)
-    pressure = _smoothed(pressure, LIMB_SMOOTHING_S)
-    # Smoothing spreads the pressure's passage between the feet: spread the support alike.
-    blurred = Support(*(_smoothed(end, LIMB_SMOOTHING_S) for end in (support.start, support.end)))
     return Balanced(
         Motion(coordinates, feet, motion.planted),
-        float(blurred.distance(pressure).max()),
+        _tipping(motion, pressure),
         float(misses[motion.planted].max()),
     )
 
@@ -123,9 +134,26 @@ def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None =
     """Each frame, changed so that the robot could stand still in it."""
     links = forward_kinematics(postures.coordinates)
     shift = _load_shift(*_masses(links, [load]))
-    aim = support_of(postures).nearest(links.centre_of_mass()[:, :2] + shift)
-    coordinates = _fit(postures, aim - shift, _foot_goals(postures), weights)
+    weight = links.centre_of_mass()[:, :2] + shift
+    aim = _rocked(postures, weight, postures.planted.all(axis=1)).nearest(weight)
+    coordinates = _fit(postures.coordinates, aim - shift, _foot_goals(postures), weights)
     return Motion(coordinates, postures.feet, postures.planted)
+
+
+def _tipping(motion: Motion, pressure: Floats) -> float:
+    heading = np.average(motion.feet[..., 5], axis=1, weights=motion.planted)
+    away = turned(pressure - support_of(motion).nearest(pressure), -heading)
+    # The first and last frames have no neighbour to tell their acceleration by.
+    return float((abs(away[1:-1]) / (SOLE_SIZE_M / 2)).max(initial=0))
+
+
+def _rocked(motion: Motion, weight: Floats, freedom: Floats) -> Support:
+    """The support, moved along the soles towards `weight` (frames, 2), by a share `freedom`."""
+    support = support_of(motion)
+    ahead = turned([1.0, 0], motion.feet[..., 5].mean(axis=1))
+    off = ((weight - support.nearest(weight)) * ahead).sum(axis=1)
+    shift = ahead * (freedom * HEEL_TO_TOE_M * np.tanh(off / HEEL_TO_TOE_M))[:, None]
+    return Support(support.start + shift, support.end + shift)
 
 
 def _middles(feet: Floats) -> Floats:
@@ -144,9 +172,23 @@ def _lean_to_reach(motion: Motion, support: Support) -> Floats:
     return (low[..., None] * away * (1 - reach / np.maximum(distance, reach))).sum(axis=1)
 
 
-def _fit(motion: Motion, centres: Floats, goals: list[Goal], weights: Floats) -> Floats:
+def _steadied(wish: Floats, fitted: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """A wish and weights that hold the trunk to a smooth form of its `fitted` turns.
+
+    Frame by frame, the cheapest way to lift a straight leg's foot is to jerk the trunk. That rocks
+    the standing sole onto an edge, where it spins.
+    """
+    change = smoothed((fitted - wish)[:, TURNS], TRUNK_SMOOTHING_S)
+    begun = eased(np.arange(len(wish)) / frames_in(2 * TRUNK_SMOOTHING_S))
+    wish, weights = wish.copy(), weights.copy()
+    wish[:, TURNS] += begun[:, None] * change
+    weights[TURNS] = STEADY_TRUNK
+    return wish, weights
+
+
+def _fit(wish: Floats, centres: Floats, goals: list[Goal], weights: Floats) -> Floats:
     over = CentreOfMassGoal(np.pad(centres, ((0, 0), (0, 1))), (FIRM / 3, FIRM / 3, 0))
-    return solve_ik([*goals, over], motion.coordinates, weights, iterations=12, robot=_ROBOT)
+    return solve_ik([*goals, over], wish, weights, iterations=12, robot=_ROBOT)
 
 
 def _foot_goals(motion: Motion) -> list[Goal]:
@@ -187,7 +229,3 @@ def _load_shift(masses: Floats, positions: Floats) -> Floats:
     own = len(HUMANOID.mass)
     away = positions[:, own:] - (HUMANOID.mass @ positions[:, :own])[:, None] / HUMANOID.mass.sum()
     return (masses[:, own:, None] * away[..., :2]).sum(axis=1) / masses.sum(axis=1, keepdims=True)
-
-
-def _smoothed(frames: Floats, seconds: float) -> Floats:
-    return gaussian_filter1d(frames, seconds * RATE, axis=0, mode="nearest")

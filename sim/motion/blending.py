@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...capture import Floats
-from .body import LEGS, sole_heights
-from .motion import Motion, eased, frames_in
+from .body import LEGS, foot_poses, sole_heights
+from .motion import Flags, Motion, eased, frames_in
 
 PEAK_SPEED, PEAK_ACCELERATION = 1.875, 5.774
 """Of `eased`, over one unit in one second."""
@@ -39,10 +39,25 @@ def blended(start: Motion, end: Motion, progress: Floats) -> Motion:
     travel = np.linalg.norm(start.footprints - end.footprints, axis=1)
     stays = start.planted[0] & end.planted[0] & (travel < 1e-6)
     planted = stays | (start.planted & (share <= 0)) | (end.planted & (share >= 1))
+    if not (start.planted & end.planted).all():
+        feet[..., :3] += _swing_arcs(start, end, coordinates, share, stays)
     # The arch is steep at its ends, so that the foot leaves and meets the floor from above.
     arch = STEP_HEIGHT_M * (4 * share * (1 - share)).clip(0) ** 0.75
     feet[..., 2] += np.where(planted, 0, np.maximum(arch - sole_heights(feet), 0))
     return Motion(coordinates, feet, planted)
+
+
+def _swing_arcs(
+    start: Motion, end: Motion, coordinates: Floats, share: Floats, stays: Flags
+) -> Floats:
+    """How far the blended joints take each foot off its straight line, (frames, 2, 3).
+
+    A leg that rises sweeps its foot along the floor at first. Taken for being on the straight line,
+    well up already, the foot would not be kept clear of the floor.
+    """
+    toes = foot_poses(np.concatenate([start.coordinates, end.coordinates, coordinates]))[..., :3]
+    arcs = toes[2:] - toes[0] - share[..., None] * (toes[1] - toes[0])
+    return arcs - arcs[:, [stays.argmax()]]
 
 
 def between(start: Motion, end: Motion, seconds: float | None = None) -> Motion:

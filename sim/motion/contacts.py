@@ -1,13 +1,12 @@
 """Which foot is on the ground when, judged from the motion alone."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
 from ...robots import ANKLE_HEIGHT_M, forward_kinematics
 from ..poses import PLACEMENT, seen_from
 from .body import columns, foot_poses, sole_heights
-from .motion import RATE, Flags, frames_in, runs
+from .motion import RATE, Flags, frames_in, runs, smoothed
 
 OFF_GROUND_M = 0.04
 """Fitted feet are a few centimetres off: one lower than this may still be carrying weight."""
@@ -21,8 +20,10 @@ STRIDE_UNDER_BASE_M = 0.3
 STAGGERED_M = (0.2, 0.4)
 """Between these distances behind the other foot, a heel becomes free to lift."""
 MOVING_M_S = 0.12
+SQUAT_SHARE = 0.3
 LIFT_AS_SPEED_HZ = 10.0
 """The foot that swings is the faster or the higher one: this weighs height against speed."""
+SPEED_SMOOTHING_S = 0.033
 SHARE_SMOOTHING_S = 0.065
 SHORTEST_SWING_S = 0.12
 
@@ -57,12 +58,15 @@ def infer_planted(coordinates: Floats, has_base: bool, handover_s: float) -> Fla
 
 def _stirrings(toes: Floats, lift: Floats, raised: Flags) -> list[tuple[int, slice]]:
     """The stretches in which a foot is the livelier of the two, and not at rest on the floor."""
-    velocity = np.gradient(gaussian_filter1d(toes, 2, axis=0, mode="nearest"), axis=0) * RATE
-    parting = np.linalg.norm(velocity[:, 0] - velocity[:, 1], axis=1) > MOVING_M_S
+    velocity = np.gradient(smoothed(toes, SPEED_SMOOTHING_S), axis=0) * RATE
+    parting = np.linalg.norm(velocity[:, 0] - velocity[:, 1], axis=1)
     livelier = np.argmax(np.linalg.norm(velocity, axis=2) + LIFT_AS_SPEED_HZ * lift, axis=1)
-    # Under a base that is held still, both feet rise and sink in a squat.
-    squatting = np.maximum(velocity[..., 2].min(axis=1), -velocity[..., 2].max(axis=1)) > MOVING_M_S
-    astir = np.where(squatting[:, None], raised, parting[:, None] | (lift > OFF_GROUND_M))
+    # Under a base that is held still, both feet rise and sink in a squat. They do in a walk too,
+    # but there they part far faster.
+    together = np.maximum(velocity[..., 2].min(axis=1), -velocity[..., 2].max(axis=1))
+    squatting = together > np.maximum(MOVING_M_S, SQUAT_SHARE * parting)
+    moving = (parting[:, None] > MOVING_M_S) | (lift > OFF_GROUND_M)
+    astir = np.where(squatting[:, None], raised, moving)
     stirs = (livelier[:, None] == [0, 1]) & astir
     for foot in range(2):
         for pause in runs(~stirs[:, foot]):
@@ -97,4 +101,4 @@ def _with_double_support(planted: Flags, gap: int) -> Flags:
 def shares(planted: Flags) -> Floats:
     """A smooth share of the weight for each foot, (frames, 2)."""
     even = planted / planted.sum(axis=1, keepdims=True)
-    return gaussian_filter1d(even, SHARE_SMOOTHING_S * RATE, axis=0, mode="nearest")
+    return smoothed(even, SHARE_SMOOTHING_S)

@@ -1,13 +1,12 @@
 """Puts a learnt trajectory on the floor: planted feet stay put, and swinging feet clear it."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
-from ..poses import PLACEMENT, moved, placed, seen_from
-from .body import FOOT_GAP_M, SOLE_LENGTH_M, foot_poses, sole_heights
+from ..poses import PLACEMENT, moved, placed, seen_from, turned
+from .body import FOOT_GAP_M, SOLE_LENGTH_M, columns, foot_poses, sole_heights
 from .contacts import infer_planted, rearness, shares
-from .motion import SIDES, Flags, Motion, eased, frames_in, runs
+from .motion import SIDES, Flags, Motion, eased, frames_in, runs, smoothed
 from .remedies import Remedy
 
 CLEARANCE_M = 0.02
@@ -18,6 +17,8 @@ SAME_PLACE_M = 0.06
 LONGEST_STEP_M = 0.76
 """Forwards or back: further than this, a foot that stays flat cannot push off or land."""
 HEEL_PLAY_RAD = 0.2
+NEAR_FLOOR_M = 0.1
+SWING_SMOOTHING_S = 0.04
 
 
 def grounded(
@@ -27,17 +28,17 @@ def grounded(
 
     Without a learnt base, the trunk is upright, or leans to keep two soles side by side flat.
     """
-    coordinates = coordinates.copy()
-    wished = foot_poses(coordinates)
     planted = infer_planted(coordinates, has_base, remedy.handover_s)
+    coordinates = _shortened(coordinates, remedy.longest_step_m)
+    wished = foot_poses(coordinates)
     share = shares(planted)
     if not has_base:
         side_by_side = 2 * share.min(axis=1) * (1 - rearness(wished).max(axis=1))
         coordinates[:, 4] -= side_by_side * wished[..., 4].mean(axis=1)
         wished = foot_poses(coordinates)
     if footprints is None:
-        footprints = _kept_apart(wished[0], planted[0])
-    feet = _foot_paths(wished, planted, footprints, remedy.plain_steps)
+        footprints = _own_footprints(wished, planted)
+    feet = _foot_paths(wished, planted, footprints, remedy.gathering_s)
 
     def middle(poses: Floats) -> Floats:
         return (share[..., None] * _footprints(poses)).sum(axis=1)
@@ -47,10 +48,29 @@ def grounded(
     return Motion(coordinates, feet, planted)
 
 
-def _kept_apart(feet: Floats, planted: Flags) -> Floats:
-    footprints = _footprints(feet)
-    free = int(planted[0])
-    footprints[free] = _within_step(footprints[1 - free], footprints[free], free)
+def _shortened(coordinates: Floats, longest_step_m: float) -> Floats:
+    """The same, with the legs opening less if the feet are further apart than that on the floor."""
+    feet = foot_poses(coordinates)
+    apart = turned(feet[:, 0, :2] - feet[:, 1, :2], -coordinates[:, 5])[:, 0]
+    on_floor = np.ptp(sole_heights(feet), axis=1) < NEAR_FLOOR_M
+    stride = longest_step_m / abs(apart[on_floor]).max(initial=longest_step_m)
+    hips, ankles = columns("hip_pitch"), columns("ankle_pitch")
+    # From hip to ankle, a leg points half way between its thigh and its shank.
+    legs = coordinates[:, hips] + coordinates[:, columns("knee")] / 2
+    closing = (1 - stride) * (legs.mean(axis=1, keepdims=True) - legs)
+    result = coordinates.copy()
+    result[:, hips] += closing
+    result[:, ankles] -= closing
+    return result
+
+
+def _own_footprints(wished: Floats, planted: Flags) -> Floats:
+    """The stance (2, 3) that suits the whole time until the first step."""
+    both = int(np.argmin([*planted.all(axis=1), False]))
+    placements, free = _footprints(wished[: max(both, 1)]), int(planted[0, 0])
+    footprints = placements[0].copy()
+    usual = seen_from(placements[:, 1 - free], placements[:, free]).mean(axis=0)
+    footprints[free] = _within_step(footprints[1 - free], placed(footprints[1 - free], usual), free)
     return footprints
 
 
@@ -77,7 +97,7 @@ def _beside(standing: Floats, placements: Floats, foot: int) -> Floats:
     return placed(standing, local)
 
 
-def _foot_paths(wished: Floats, planted: Flags, footprints: Floats, plain_steps: bool) -> Floats:
+def _foot_paths(wished: Floats, planted: Flags, footprints: Floats, gathering_s: float) -> Floats:
     feet = np.zeros_like(wished)
     feet[..., PLACEMENT] = footprints
     swings = [(swing, foot) for foot in range(2) for swing in runs(~planted[:, foot])]
@@ -85,9 +105,7 @@ def _foot_paths(wished: Floats, planted: Flags, footprints: Floats, plain_steps:
         # A swing's path includes the planted frame at each end, where there is one.
         span = slice(max(swing.start - 1, 0), min(swing.stop + 1, len(feet)))
         lifts_off, lands = swing.start > 0, swing.stop < len(feet)
-        path = _swing_path(wished[span], feet[span.start], foot, lifts_off, lands)
-        if plain_steps and lifts_off and lands and not np.allclose(path[0], path[-1]):
-            path = path[0] + np.outer(eased(np.linspace(0, 1, len(path))), path[-1] - path[0])
+        path = _swing_path(wished[span], feet[span.start], foot, lifts_off, lands, gathering_s)
         feet[span, foot] = path
         feet[span.stop :, foot] = path[-1]
     feet[..., 4] += _heel_lift(wished, feet, planted)
@@ -96,7 +114,9 @@ def _foot_paths(wished: Floats, planted: Flags, footprints: Floats, plain_steps:
     return feet
 
 
-def _swing_path(wished: Floats, before: Floats, foot: int, lifts_off: bool, lands: bool) -> Floats:
+def _swing_path(
+    wished: Floats, before: Floats, foot: int, lifts_off: bool, lands: bool, gathering_s: float
+) -> Floats:
     """The wished swing about the standing foot, bent to leave from `before` and to land flat."""
     standing = before[1 - foot, PLACEMENT]
     path = moved(wished[:, foot], _footprints(wished[:, 1 - foot]), standing)
@@ -106,11 +126,13 @@ def _swing_path(wished: Floats, before: Floats, foot: int, lifts_off: bool, land
     landing[PLACEMENT] = _within_step(standing, _footprints(path[-1]), foot)
     if lifts_off and np.linalg.norm(landing[:2] - before[foot, :2]) < SAME_PLACE_M:
         landing = before[foot]
-    aside = path.copy()
-    aside[:, PLACEMENT] = _beside(standing, path[:, PLACEMENT], foot)
-    leaving = (before[foot] - aside[0]) * lifts_off
-    arriving = (landing - aside[-1]) * lands
-    return aside + (1 - progress) * leaving + progress * arriving
+    leaving, arriving = (before[foot] - path[0]) * lifts_off, (landing - path[-1]) * lands
+    path += (1 - progress) * leaving + progress * arriving
+    path[:, :2] = _beside(standing, _footprints(path), foot)[:, :2]
+    path = smoothed(path, SWING_SMOOTHING_S)
+    gathering = min(frames_in(gathering_s), (len(path) - 1) / max(lifts_off + lands, 1))
+    held = 1 - eased(np.arange(len(path)) / gathering)[:, None]
+    return path + lifts_off * held * (before[foot] - path) + lands * held[::-1] * (landing - path)
 
 
 def _clearance(planted: Flags) -> Floats:
@@ -126,5 +148,5 @@ def _heel_lift(wished: Floats, feet: Floats, planted: Flags) -> Floats:
     pitch = rearness(feet) * np.maximum(wished[..., 4] - HEEL_PLAY_RAD, 0)
     # The heel is down again by the time that either foot leaves the floor.
     both = planted.all(axis=1)
-    settled = gaussian_filter1d(both.astype(float), frames_in(HEEL_DOWN_S), mode="nearest")
+    settled = smoothed(both.astype(float), HEEL_DOWN_S)
     return pitch * eased(2 * settled - 1)[:, None]

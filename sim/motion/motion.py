@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
 from ..poses import PLACEMENT, moved
@@ -87,6 +88,11 @@ def eased(share: ArrayLike) -> Floats:
     """From 0 to 1 as `share` does, with the least jerk."""
     t = np.clip(share, 0, 1)
     return t**3 * (10 - 15 * t + 6 * t**2)
+
+
+def smoothed(frames: Floats, seconds: float) -> Floats:
+    """`frames` at `RATE`, filtered by a Gaussian with that standard deviation."""
+    return gaussian_filter1d(frames, seconds * RATE, axis=0, mode="nearest")
 
 
 def resampled(frames: Floats, count: int) -> Floats:
