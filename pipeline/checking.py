@@ -11,7 +11,8 @@ from pathlib import Path
 
 from ..capture import InputError, PathLike, naming, refuse_to_replace
 from ..report import Lesson, Report, Table, Verdict, write_junit, write_report
-from .cases import Case, film_failure, learn_case, run_case
+from .case_trials import film_failure, run_case
+from .cases import Case, learn_case
 from .executor import InlineExecutor, open_executor
 from .paths import expand, output_folder, short_names
 from .progress import track

@@ -23,7 +23,8 @@ class Verdict:
 
     @property
     def shown_value(self) -> str:
-        return "missing" if self.value is None else f"{self.value:.4g}"
+        """A miss has more digits, lest it round to its threshold."""
+        return "missing" if self.value is None else f"{self.value:.{4 if self.passed else 6}g}"
 
 
 def write_junit(verdicts: Sequence[Verdict], path: PathLike) -> Path:
