@@ -10,6 +10,7 @@ from ..learner import Library
 from ..report import Table, Take
 from ..scenes import Scene, load_scene
 from .learning import learn
+from .libraries import open_library
 from .metrics import SCORERS, Figures
 from .own_code import Crash, own_function, spans_from
 from .paths import list_recordings
@@ -43,7 +44,7 @@ class Case:
     @classmethod
     def of(cls, scenario: Scenario) -> "Case":
         shown, fixed = scenario.spec.demonstrations, scenario.spec.learn.library
-        library = Library.load(scenario.beside(fixed)) if fixed else None
+        library = open_library(scenario.beside(fixed)) if fixed else None
         names = (shown and shown.scene, scenario.spec.run_scene)
         shown_in, run_in = (load_scene(scenario.scene(n)) if n else None for n in names)
         return cls(scenario, library, shown_in, run_in)

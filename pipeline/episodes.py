@@ -14,7 +14,7 @@ from ..report import Table
 from ..scenes import Scene
 from ..sim import ENVIRONMENTS
 from ..sim.envs.base import check_choice
-from .libraries import LibraryLike
+from .libraries import LibraryLike, open_library
 from .progress import track
 from .ranges import check_range
 
@@ -60,7 +60,8 @@ def make_environment(
     creator = load_env_creator(str(gymnasium.spec(env_id).entry_point))
     for name in settings:
         check_choice(f"{env_id} setting", name, list(signature(creator).parameters))
-    arguments: dict[str, Any] = {"library": library, "scene": scene, **settings}
+    opened = None if library is None else open_library(library)
+    arguments: dict[str, Any] = {"library": opened, "scene": scene, **settings}
     return gymnasium.make(env_id, **arguments)
 
 

@@ -159,7 +159,7 @@ def test_a_broken_learner_fails_a_shipped_scenario(monkeypatch, request):
 
 def test_a_fixed_library_only_labels(scenario, lever, tmp_path):
     learn(lever(seed=5), tmp_path / "lab" / "learnt", report=False)
-    assert check(scenario(f"{FILES}library: learnt/library.npz\n{GOOD}")).passed
+    assert check(scenario(f"{FILES}library: learnt\n{GOOD}")).passed
 
 
 def test_a_missing_figure_fails_in_junit_and_the_report(scenario, tmp_path):
