@@ -8,6 +8,7 @@ from .formats.table import TableStream
 from .narration import Utterance, is_annotation, narration_of, read_narration, write_narration
 from .recording import BASE_CHANNELS, Floats, Recording, blocks, fold, point_channels
 from .records import Record, read_records
+from .repair import carried_forward
 from .spans import Span, read_labels, read_spans, write_spans
 from .writing import atomic_path, refuse_to_replace, write_rows
 from .yaml_files import read_yaml
@@ -26,6 +27,7 @@ __all__ = [
     "Utterance",
     "atomic_path",
     "blocks",
+    "carried_forward",
     "corrupt",
     "fold",
     "is_annotation",

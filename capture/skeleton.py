@@ -10,9 +10,6 @@ from .limits import check_size
 from .markers import unique
 from .recording import Floats, Recording
 
-FRAMES_AT_ONCE = 4096
-"""Kinematics works on blocks this long, which stay in the processor's cache."""
-
 
 @dataclass(frozen=True)
 class Tree:
@@ -24,10 +21,6 @@ class Tree:
     def empty_positions(self, frames: int) -> Floats:
         check_size(frames, 3 * len(self.names))
         return np.empty((frames, len(self.names), 3))
-
-
-def blocks(frames: int) -> list[slice]:
-    return [slice(start, start + FRAMES_AT_ONCE) for start in range(0, frames, FRAMES_AT_ONCE)]
 
 
 def identity(frames: int) -> Floats:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ..capture import Floats
+from ..capture import Floats, carried_forward
 from .hmm_clusterer import HmmClusterer, TreeSettings
 from .method import Cut, Method
 from .switches import SwitchFinder, SwitchSettings
@@ -48,9 +48,7 @@ class PaperSegmenter:
 
     def _without_gaps(self, frames: Floats) -> Floats:
         """A missing sample repeats the last one seen."""
-        values = np.vstack([self._held, frames])
-        rows = np.where(np.isfinite(values), np.arange(len(values))[:, None], 0)
-        filled = np.take_along_axis(values, np.maximum.accumulate(rows, axis=0), axis=0)
+        filled = carried_forward(np.vstack([self._held, frames]))
         self._held = filled[-1]
         return filled[1:]
 

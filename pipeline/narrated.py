@@ -25,7 +25,7 @@ from .preparing import fingerprint_of
 from .progress import doing, track
 from .reading import Reading
 from .speech import Speech, said_during
-from .upright import has_fixtures, with_up_axis
+from .upright import has_fixtures, with_up_axes
 
 Session = tuple[Recording, Sequence[Utterance]]
 
@@ -64,7 +64,7 @@ def learn_narrated(
     learnt = [*earlier, *(action.name for action in earlier.values() if action.name)]
     if not _is_about_objects(first, narrations, speech, learnt):
         return None
-    upright = map(with_up_axis, [first, *recordings])
+    upright = with_up_axes([first, *recordings])
     return learn_sessions(
         list(zip(upright, narrations, strict=True)),
         Vocabulary(speech.kinds, speech.hand, speech.objects or {}),

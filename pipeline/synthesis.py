@@ -37,7 +37,8 @@ from .upright import with_up_axes
 
 KINDS = ("exercise", "wheel")
 SECONDS = (5.0, 6 * 3600.0)
-MOST_PEOPLE = 1000
+MOST_HOURS = 12.0
+"""Of all the people together, whose markers are all returned."""
 SHORTEST_ACTION_S = 6.0
 """With its transition: for choosing enough actions to fill a given time."""
 
@@ -131,9 +132,10 @@ def _check(
     if kind not in KINDS:
         raise InputError(f"cannot synthesize {kind!r}: the kinds are {', '.join(KINDS)}")
     check_range("--seed", seed, 0)
-    check_range("--people", people, 1, MOST_PEOPLE)
     if seconds is not None and not SECONDS[0] <= seconds <= SECONDS[1]:
         raise InputError(f"--seconds is {seconds:g}: give {SECONDS[0]:g} to {SECONDS[1]:g}")
+    each_s = max(seconds or 0, exercise.SESSION_S)
+    check_range("--people", people, 1, int(MOST_HOURS * 3600 / each_s))
     if scene is not None and kind == "exercise":
         raise InputError("--scene applies to synth wheel only")
 

@@ -118,7 +118,3 @@ def _some_positions(recording: Recording) -> Floats:
 def _median(rows: Floats) -> Floats:
     seen = rows[np.isfinite(rows).all(axis=1)]
     return np.median(seen, axis=0) if len(seen) else np.zeros(3)
-
-
-def with_up_axis(recording: Recording) -> Recording:
-    return with_up_axes([recording])[0]

@@ -10,7 +10,6 @@ from .kinematics import LinkPoses, forward_kinematics
 from .model import (
     ANKLE_HEIGHT_M,
     COORDINATES,
-    HIP_HALF_WIDTH_M,
     HUMANOID,
     HUMANOID_URDF,
     JOINTS,
@@ -27,7 +26,6 @@ from .retargeting import Retargeter, is_whole_body, missing_landmarks
 __all__ = [
     "ANKLE_HEIGHT_M",
     "COORDINATES",
-    "HIP_HALF_WIDTH_M",
     "HUMANOID",
     "HUMANOID_URDF",
     "JOINTS",

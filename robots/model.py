@@ -54,9 +54,8 @@ class Robot(NamedTuple):
     mass_centre: Floats
     """(links, 3), in each link's frame."""
     lower: Floats
-    """(26,); the base is unbounded, here and in the next three."""
+    """(26,); the base is unbounded, here and in the next two."""
     upper: Floats
-    max_torque: Floats
     max_speed: Floats
 
     def carrying(self, link: str, mass_kg: float, offset: ArrayLike = (0, 0, 0)) -> "Robot":
@@ -77,7 +76,7 @@ def _read_robot() -> Robot:
     count = len(LINKS)
     parent, axis, coordinate = (np.full(count, -1, dtype=np.int64) for _ in range(3))
     origin = np.zeros((count, 3))
-    unbounded = {"lower": -np.inf, "upper": np.inf, "effort": np.inf, "velocity": np.inf}
+    unbounded = {"lower": -np.inf, "upper": np.inf, "velocity": np.inf}
     limits = {key: np.full(len(COORDINATES), value) for key, value in unbounded.items()}
     for joint in _URDF.findall("joint"):
         above, link = (link_index(end.attrib["link"]) for end in joint.findall("*[@link]"))
@@ -96,7 +95,6 @@ def _read_robot() -> Robot:
 
 HUMANOID = _read_robot()
 
-HIP_HALF_WIDTH_M = float(HUMANOID.origin[link_index("left_hip_yaw_link"), 1])
 THIGH_M = -float(HUMANOID.origin[link_index("left_shank"), 2])
 SHANK_M = -float(HUMANOID.origin[link_index("left_ankle_link"), 2])
 ANKLE_HEIGHT_M = -float(HUMANOID.origin[link_index("left_sole"), 2])

@@ -12,9 +12,9 @@ import numpy as np
 from ..clock import by_frame_number
 from ..errors import InputError, naming, quoted
 from ..options import Options
-from ..recording import Floats, Recording
+from ..recording import Floats, Recording, blocks
 from ..rows import Row, header_number, read_block, to_number
-from ..skeleton import Tree, applied, blocks, identity, skeleton_recording, turned
+from ..skeleton import Tree, applied, identity, skeleton_recording, turned
 from .asf import Bone, read_skeleton
 
 DEFAULT_RATE_HZ = 120.0

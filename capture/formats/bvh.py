@@ -9,9 +9,9 @@ import numpy as np
 from ..clock import tidy_rate
 from ..errors import InputError
 from ..options import METRES, Options
-from ..recording import Floats, Recording
-from ..rows import Row, header_number, next_row, read_spaced, split_rows
-from ..skeleton import Tree, applied, blocks, identity, longest_path, skeleton_recording, turned
+from ..recording import Floats, Recording, blocks
+from ..rows import Row, header_number, next_row, read_block, split_rows
+from ..skeleton import Tree, applied, identity, longest_path, skeleton_recording, turned
 from .bvh_hierarchy import Joint, read_hierarchy
 
 TOE_TO_FINGER_M = 2.4
@@ -27,12 +27,11 @@ USUAL_UNITS = {
 
 
 def read(lines: Iterable[str], options: Options) -> Recording:
-    lines = iter(lines)
     rows = split_rows(lines, None)
     joints = read_hierarchy(rows)
     timing = _frame_time_row(rows)
     rate = options.rate_or(_stated_rate(timing))
-    motion = read_spaced(lines, sum(len(joint.channels) for joint in joints), timing.line + 1)
+    motion = read_block(rows, sum(len(joint.channels) for joint in joints)).values
     _add_offsets_to_shifts(joints, motion)
     tree = Tree([joint.name for joint in joints], [joint.parent for joint in joints])
     positions = tree.empty_positions(len(motion))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...capture import Floats, Recording, Span, Utterance
+from ...capture import Floats, Recording, Span, Utterance, blocks
 from ...robots import COORDINATES, Person, forward_kinematics, virtual_markers
 from ...scenes import Layout
 from ..motion.motion import RATE, eased, frames_in
@@ -42,7 +42,8 @@ def act_out(
     """The coordinates and markers of a person whose hand follows `hand`, (frames, 3), at `RATE`.
 
     `stances` is (frames, 3): the x, y and yaw that they walk along. `others` are further markers'
-    tracks. The hand's marker is where the hand really gets to.
+    tracks; the actor's own markers replace any of the same name. The hand's marker is where the
+    hand really gets to.
     """
     robot = person.robot
     facing = rotation_of(stances[:, 2:] * [0, 0, 1]) @ LEVEL
@@ -51,7 +52,9 @@ def act_out(
     coordinates = Recording.from_array(frames, RATE, COORDINATES)
     body = virtual_markers(coordinates, person, own_base=True)
     tracks = dict(zip(body.points, np.swapaxes(body.positions(body.points), 0, 1), strict=True))
-    tracks |= {HAND_MARKER: forward_kinematics(frames, robot).position(TOOL), **others}
+    hands = [forward_kinematics(frames[part], robot).position(TOOL) for part in blocks(len(frames))]
+    tracks[HAND_MARKER] = np.concatenate(hands)
+    tracks |= {name: track for name, track in others.items() if name not in tracks}
     markers = Recording.from_points(np.stack(list(tracks.values()), axis=1), RATE, list(tracks))
     return coordinates, markers
 

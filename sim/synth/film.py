@@ -19,13 +19,10 @@ def film(demonstration: Demonstration, path: PathLike) -> None:
     with World() as world:
         world.reset(demonstration.layout.bodies, coordinates.frames[0])
         with closing(Film(world)) as video:
-            for time, frame in zip(times, frames, strict=True):
+            for frame in frames:
                 world.robot.place(coordinates.frames[frame])
                 for name, poses in demonstration.object_poses.items():
                     world.place(name, poses[frame])
-                doing = (
-                    span.label for span in demonstration.truth if span.start <= time < span.end
-                )
-                video.shoot(next(doing, ""))
+                video.shoot("")
             with atomic_path(path) as scratch:
                 scratch.write_bytes(video.finish())

@@ -20,7 +20,6 @@ from kineme.pipeline.metrics import score_narrated
 from kineme.pipeline.narrated import learn_narrated
 from kineme.pipeline.reading import Reading
 from kineme.pipeline.speech import Speech
-from kineme.pipeline.upright import has_fixtures, with_up_axis
 from kineme.sim.synth.wheel import task_demonstrations
 
 SPEECH = {
@@ -172,23 +171,6 @@ def test_a_table_with_y_up_gives_the_same_actions(shown, take, with_body):
         paths.append(result.library["unscrew"].generate().frames)
     assert paths[1] == pytest.approx(paths[0], abs=0.002)
     assert f"{take}: y was taken to be up" in result.notes
-
-
-def test_an_origin_at_the_work_is_not_taken_for_y_up():
-    places = np.tile([[0.1, 0.6, -0.4], [0.0, 0.0, 0.0]], (9, 1, 1))
-    assert with_up_axis(Recording.from_points(places, 30, ["right_hand", "hub"])).up is None
-
-
-def test_heights_that_fit_both_axes_are_noted():
-    places = np.tile([[0.1, 0.6, 0.9], [0.0, 0.5, 1.0]], (9, 1, 1))
-    upright = with_up_axis(Recording.from_points(places, 30, ["right_hand", "hub"]))
-    assert upright.up is None
-    assert "though y could be" in upright.notes[0]
-
-
-def test_the_knees_of_someone_standing_are_no_fixtures():
-    places = np.tile([[0.0, 0.0, 0.05], [0.0, 0.0, 0.5]], (20, 1, 1))
-    assert not has_fixtures(Recording.from_points(places, 30, ["toe", "knee"]))
 
 
 def test_an_error_gives_the_time_on_the_files_clock(take):

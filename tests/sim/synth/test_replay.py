@@ -70,6 +70,12 @@ def test_a_capture_with_y_up_is_acted_out_upright(shown, tmp_path, up):
     assert np.ptp(errors[..., 2]) < 0.05
 
 
+def test_the_actors_markers_replace_the_captured_ones(shown):
+    capture = elsewhere(shown, [*POINTS, "LASI"]).between(0, 1)
+    capture.frames[:, -1] += 5
+    assert distances(replay(capture, "wheel").markers, "LASI", "RASI").max() < 0.4
+
+
 def test_a_capture_without_a_hand_is_refused(shown):
     with pytest.raises(InputError, match="--hand"):
         replay(elsewhere(shown, ["hub", "stud1"]), "wheel")
