@@ -12,7 +12,7 @@ from .results import LIBRARY
 LibraryLike = Library | PathLike
 """A library, its file, or the folder that `learn` wrote it to."""
 
-LISTED_MOVES = 3
+LISTED_MOVES = 2
 
 
 @dataclass(frozen=True)

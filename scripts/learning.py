@@ -48,7 +48,7 @@ def learn(
         o.option("An object's markers. Repeatable.", "--object", metavar="NAME=MARKER,..."),
     ] = None,
     narration_offset: Annotated[float, o.option("Add to narration times.", metavar="S")] = 0.0,
-    up: Annotated[str | None, o.option("The room's up axis, for actions.", metavar="y|z")] = None,
+    up: o.Up = None,
     report: Annotated[bool, o.option("Write report.html.")] = True,
     jobs: o.Jobs = 1,
     force: o.Force = False,
@@ -150,6 +150,8 @@ def _print_learnt(learnt: "Learnt", continued: bool) -> None:
     print_tree(pipeline.show(learnt.library))
     if continued:
         print(f"New primitives: {', '.join(learnt.new) or 'none'}")
+        if learnt.new and not learnt.actions:
+            print("If one is a known movement in another manner, join them with rename --merge.")
     print(f"Wrote {', '.join(map(str, learnt.written))}")
     if learnt.earlier:
         print(f"The results that were there are kept in {learnt.earlier}")

@@ -44,6 +44,8 @@ for command in (
 BAD_INPUT = 2
 INTERRUPTED = 130
 """What Typer answers to Ctrl-C."""
+NO_KERNEL_CACHE = "cannot cache function"
+"""What numba says in a read-only installation with no home folder, as in some containers."""
 
 
 @app.callback(invoke_without_command=True)
@@ -73,6 +75,10 @@ def main(arguments: list[str] | None = None) -> int:
         return _refuse(f"{place}{error.strerror or error}")
     except pipeline.InputError as error:
         return _refuse(str(error))
+    except RuntimeError as error:
+        if not str(error).startswith(NO_KERNEL_CACHE):
+            raise
+        return _refuse("nowhere to keep compiled kernels: set NUMBA_CACHE_DIR to a writable folder")
     if status == INTERRUPTED:
         print("kineme: interrupted", file=sys.stderr)
     return status

@@ -37,6 +37,7 @@ Mislabel = Annotated[float, option("Marker samples under a wrong label.", metava
 Hand = Annotated[
     str | None, option("The hand's marker; by default the right hand.", metavar="NAME")
 ]
+Up = Annotated[str | None, option("The room's up axis, for actions.", metavar="y|z")]
 
 READING = {
     "rate": (float, "--rate", "HZ", "Frames a second, where the file has none."),

@@ -58,7 +58,7 @@ def print_tree(outline: "Outline") -> None:
         name = f"{leaf.name}({leaf.reference})" if leaf.reference else leaf.name
         seen = "shown only once" if leaf.shown_once else f"{leaf.instances} times"
         moves = ", ".join(f"{channel} {far:+.2g}" for channel, far in leaf.moves.items())
-        branches[leaf.parent].add(f"{name}: {seen}, {leaf.seconds:.2f} s; {moves}")
+        branches[leaf.parent].add(f"{name}: {seen}, {leaf.seconds:.2f} s; {moves}".rstrip("; "))
     _draw(branches[None])
     if outline.recipe:
         print(f"Demonstrated order: {', '.join(outline.recipe)}")

@@ -41,7 +41,7 @@ class Timeline {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       observer.disconnect();
       this.draw().then(() => this.listen());
-    });
+    }, { rootMargin: "2000px" });
     observer.observe(element);
   }
 

@@ -3,7 +3,7 @@ import pytest
 from kineme.capture import InputError
 from kineme.pipeline.files import convert, info
 
-TABLE = "time,hand_x,hand_y,hand_z,knee\n0,1,2,3,0.5\n0.01,,,,0.5\n"
+TABLE = "time,hand_x,hand_y,hand_z,knee\n0,1.5,2.5,3.5,0.5\n0.01,,,,0.5\n"
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Each command gives what its Python function gives, and ends as the manual says."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -129,6 +130,16 @@ def test_continuing_says_what_is_new_and_suggests_an_unnamed_primitive(kineme):
     assert f"Next: kineme rename week/library.npz {second} NAME" in printed
 
 
+def test_having_nowhere_to_cache_kernels_is_one_line(work):
+    """numba is left only its cache in NUMBA_CACHE_DIR, which is not set."""
+    env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    env["NUMBA_CACHE_LOCATOR_CLASSES"] = "UserProvidedCacheLocator"
+    done = subprocess.run([KINEME, "show", work / "learnt"], env=env, capture_output=True)
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 2
+    assert b"NUMBA_CACHE_DIR" in message
+
+
 def test_ctrl_c_is_status_130(kineme, monkeypatch):
     monkeypatch.setattr(pipeline, "show", lambda _: signal.default_int_handler(signal.SIGINT, None))
     assert kineme("show learnt", status=130).err == "kineme: interrupted\n"
@@ -157,6 +168,7 @@ def test_ctrl_c_is_status_130(kineme, monkeypatch):
         ("synth dance --out x", "exercise"),
         ("convert person1.c3d person1.c3d", "input"),
         ("replay person1.c3d --out x --seed -1", "--seed"),
+        ("replay person1.c3d --out x --up w", "--up w"),
         ("check --junit person1.truth.csv s.yaml", "--force"),
         ("dance", "dance"),
     ],
