@@ -31,7 +31,8 @@ FLOOR_USED = 1.5
 """For something that lies on that floor."""
 FLATNESS, LIFTING = 2.0, 7.0
 """For each e-fold less spread along an axis, and for things always being lifted along it."""
-DECISIVE = 1.0
+DOUBT = (-1.0, 2.0)
+"""The odds for y between which neither axis is taken. Going against custom takes more."""
 
 
 def with_up_axes(recordings: Sequence[Recording]) -> list[Recording]:
@@ -76,7 +77,7 @@ def _up_axis(recording: Recording) -> str | None:
             return "y" if stands[Y] else "z"
     evidence = _height_evidence(seen) + LIFTING * _lifting(recording)
     odds = evidence[Y] - evidence[Z] - Z_CUSTOM
-    return "y" if odds > DECISIVE else "z" if odds < -DECISIVE else None
+    return "y" if odds > DOUBT[1] else "z" if odds < DOUBT[0] else None
 
 
 def _height_evidence(seen: Floats) -> Floats:
