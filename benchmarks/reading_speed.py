@@ -61,7 +61,7 @@ def peak_bytes(function: Callable[[], object]) -> int:
 
 def stream(path: Path) -> None:
     with path.open() as lines:
-        deque(TableStream(lines), maxlen=0)
+        deque(TableStream(line for line in lines), maxlen=0)  # so that none counts as waiting
 
 
 def beside_peers() -> Iterator[list[object]]:

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from common import DATA, best_time, table
+from numba import njit
 from scipy.optimize import least_squares
 
 from kineme.capture import Floats, MarkerFaults, Recording, corrupt, read
@@ -34,17 +35,20 @@ FILES = (
 PEER_FRAMES = 200
 PRIOR_WEIGHT = 0.01
 
+compiled_linearise = njit(linearise)
+"""So that the peer gets its residuals and Jacobians as quickly as our solver does."""
+
 
 def scipy_ik(goals: Goals, start: Floats) -> Floats:
     """The same residuals and bounds, warm-started, with our compiled Jacobian."""
     poses = [start]
 
     def residuals(pose: Floats, frame: int) -> Floats:
-        errors = linearise(HUMANOID, goals, pose)[0] - goals.target[frame]
+        errors = compiled_linearise(HUMANOID, goals, pose)[0] - goals.target[frame]
         return np.r_[errors.ravel(), PRIOR_WEIGHT * (pose - start)]
 
     def jacobian(pose: Floats, _: int) -> Floats:
-        rows = linearise(HUMANOID, goals, pose)[1].reshape(-1, len(pose))
+        rows = compiled_linearise(HUMANOID, goals, pose)[1].reshape(-1, len(pose))
         return np.vstack([rows, PRIOR_WEIGHT * np.eye(len(pose))])
 
     bounds = (HUMANOID.lower, HUMANOID.upper)

@@ -35,13 +35,9 @@ def squared_distance(a: Floats, b: Floats) -> float:
     return total
 
 
-@register_jitable
 def neighbour_distance(point: Floats, others: Floats, neighbours: int) -> float:
     """Mean distance from a point to its nearest `neighbours` among `others`: eq. 2's scale."""
-    distances = np.empty(len(others))
-    for i in range(len(others)):
-        distances[i] = np.sqrt(squared_distance(point, others[i]))
-    return np.sort(distances)[:neighbours].mean()
+    return float(np.sort(np.linalg.norm(others - point, axis=1))[:neighbours].mean())
 
 
 @njit(cache=True)
