@@ -15,7 +15,7 @@ from common import DATA, table
 from kineme.capture import Recording, read
 from kineme.learner import Library
 from kineme.pipeline import learn, run
-from kineme.pipeline.running import Run
+from kineme.pipeline.runs import Run
 from kineme.robots import JOINTS, STANDING_HEIGHT_M, fit_recording, forward_kinematics
 from kineme.scenes import load_scene
 from kineme.sim.failure import Failure

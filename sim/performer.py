@@ -16,12 +16,11 @@ from .motion.body import ARMS, SQUARE_STANCE, columns, foot_poses, stance_of, st
 from .motion.motion import RATE, Load, Motion, eased, frames_in, joined, resampled
 from .motion.walking import footsteps, is_wide, shuffle, walk
 from .outcome import StepResult
-from .planning.routes import MARGIN_M, plan_route, straight_route
+from .planning.routes import plan_walk, stumble
 from .planning.space import Space
-from .planning.stances import obstruction
 from .planning.transitions import plan_transition
 from .player import Player
-from .poses import PLACEMENT, placed, seen_from
+from .poses import PLACEMENT, placed, seen_from, wrapped
 from .world import World
 
 SETTLE_S = 0.25
@@ -30,9 +29,6 @@ ARRIVED = np.array([0.012, 0.012, 0.03])
 UPRIGHT = np.array([0.06, 0.15, 0.15])
 """How near to standing, in height, roll and pitch, a walk can start from."""
 APPROACHES = 3
-ROUTE_MARGINS = (1.0, 1.5, 1.0, 0.6)
-"""Shares of the usual margin to try, until the walk itself, with its sway, is free."""
-WALKING_GAP_M = 0.005
 CARRYING_ARM = np.array([0.0, 0.0, 0.0, -np.pi / 2])
 
 
@@ -177,7 +173,10 @@ class Performer:
             return
         self.stand_up()
         steps = shuffle(self.footprints, footprints)
-        self._play(self._balanced(walk(self.posture, steps), KEEP_TRUNK))
+        motion = self._balanced(walk(self.posture, steps), KEEP_TRUNK)
+        if self.planning and (failure := stumble(motion, self.space, self.load)):
+            raise failure
+        self._play(motion)
 
     def walk_to(self, stance: Floats) -> None:
         """Walk round whatever is in the way, to end with the feet side by side at (x, y, yaw)."""
@@ -207,27 +206,11 @@ class Performer:
             return self._balanced(walk(self.posture, steps), KEEP_TRUNK)
 
         here = self.stance
+        ends = np.array([here, [*goal[:2], here[2] + wrapped(goal[2] - here[2])]])
         if not self.planning:
-            return along(straight_route(here, goal))
+            return along(ends)
         upright = settled(standing(here, self.coordinates[ARMS]), KEEP_TRUNK, self.load)
-        failures, too_wide = [], np.inf
-        for margin in MARGIN_M * np.array(ROUTE_MARGINS):
-            if margin >= too_wide:
-                continue
-            try:
-                route = plan_route(
-                    upright.coordinates[0], here, goal, self.space, self.load, self.rng, margin
-                )
-            except Failure as failure:
-                failures.append(failure)
-                too_wide = margin
-                continue
-            motion = along(route)
-            if not (pair := obstruction(motion, self.space, self.load, WALKING_GAP_M)):
-                return motion
-            reason = f"every walk found would swing {pair[0]} into {pair[1]}"
-            failures.append(Failure("no_path", reason, pair))
-        raise failures[-1]
+        return plan_walk(along, upright.coordinates[0], ends, self.space, self.load, self.rng)
 
     def _same_way_round(self, frames: Floats) -> Floats:
         """The robot's yaw counts whole turns: give `frames` (frames, 26) as many."""

@@ -112,7 +112,7 @@ class Film:
 
 
 class Window:
-    """Keeps a world's window on the robot, and its clock with the real one."""
+    """Aims a world's window at the robot, and keeps its clock with the real one."""
 
     def __init__(self, world: World) -> None:
         self._world = world

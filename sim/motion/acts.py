@@ -15,12 +15,12 @@ from .blending import WEIGHT_SHIFT_S, between
 from .body import LEGS, SOLES, foot_poses, sole_heights
 from .grounding import grounded
 from .motion import RATE, Motion, frames_in, joined, resampled, smoothed
-from .pendulum import Support
 from .remedies import REMEDIES, Remedy
+from .support import Support
 
 SMOOTHING_S = 0.04
-RUN_IN_S = 0.12
-"""A trajectory seldom starts or ends quite at rest: this much time is added at each end."""
+RUN_IN = 0.6
+"""A trajectory seldom starts or ends at rest: this share of `gathering_s` is added at each end."""
 LEAD_IN_S = 1.0
 """Time on both feet before an act that soon lifts one: its stance may be wide."""
 BRIDGE_RAD_S = 1.5
@@ -90,7 +90,8 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
     for remedy in REMEDIES:
         coordinates, passages = _chained(trajectories, has_base, remedy)
         motion = grounded(coordinates, has_base, remedy)
-        if objection := _needs_support(motion, has_base):
+        learnt = motion[passages[0].start : passages[-1].frames.stop]
+        if objection := _needs_support(learnt, has_base):
             break
         lead_in = between(settled(motion.first), motion.first, LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
@@ -133,18 +134,18 @@ def _chained(
 ) -> tuple[Floats, tuple[Passage, ...]]:
     """The coordinates at `RATE`, with each trajectory bridged to the next at its own speed."""
     pieces: list[Floats] = []
-    passages = []
+    passages, run_in = [], frames_in(RUN_IN * remedy.gathering_s)
     for name, trajectory in trajectories:
         learnt = trajectory.select(COORDINATES if has_base else JOINTS).frames
         frames = resampled(learnt, max(frames_in(trajectory.times[-1] * remedy.slowdown), 1) + 1)
         frames = np.pad(frames, ((0, 0), (len(COORDINATES) - frames.shape[1], 0)))
         if pieces:
             frames = moved(frames, frames[0, PLACEMENT], pieces[-1][-1, PLACEMENT])
-        run_in = np.tile(frames[0], (frames_in(RUN_IN_S), 1))
-        pieces.append(_bridge(pieces[-1], frames, remedy.handover_s) if pieces else run_in)
+        held = np.tile(frames[0], (run_in, 1))
+        pieces.append(_bridge(pieces[-1], frames, remedy.handover_s) if pieces else held)
         passages.append(Passage(name, sum(map(len, pieces)), frames[:, 6:]))
         pieces.append(frames)
-    pieces.append(np.tile(pieces[-1][-1], (frames_in(RUN_IN_S), 1)))
+    pieces.append(np.tile(pieces[-1][-1], (run_in, 1)))
     return _within_limits(smoothed(np.concatenate(pieces), SMOOTHING_S)), tuple(passages)
 
 

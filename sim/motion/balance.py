@@ -7,11 +7,8 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import (
-    ANKLE_HEIGHT_M,
     COORDINATES,
     HUMANOID,
-    SOLE_SIZE_M,
-    STANDING_HEIGHT_M,
     CentreOfMassGoal,
     Goal,
     LinkPoses,
@@ -20,10 +17,11 @@ from ...robots import (
     forward_kinematics,
     solve_ik,
 )
-from ..poses import rotation_of, turned
-from .body import ARMS, LEGS, SOLE_LENGTH_M, SOLES, TOE, columns, foot_poses, sole_heights
+from ..poses import rotation_of
+from .body import ARMS, LEGS, SOLES, TOE, columns, foot_poses, sole_heights
 from .motion import RATE, Load, Motion, eased, frames_in, smoothed
-from .pendulum import Pendulum, Support, centre_of_pressure
+from .pendulum import Pendulum, centre_of_pressure
+from .support import lean_to_reach, support_under, tipping
 
 Loads = Sequence[Load | None]
 """What is carried: one entry for the whole motion, or one a frame."""
@@ -39,16 +37,11 @@ STEP_SMOOTHING_S = 0.04
 TRUNK_SMOOTHING_S = 0.12
 STEADY_TRUNK = 20.0
 TURNS = slice(3, 6)
+CENTRING_S = 0.2
+"""The weight comes to the soles' middles over about this time before a foot lifts."""
 FIRM = 300.0
 LEAST_KNEE_RAD = 0.03
 """A straight knee is singular: the solver could not tell which way shortens the leg."""
-ON_TOES_RAD = 0.1
-HEEL_TO_TOE_M = 0.04
-"""On both feet, the weight may rest this far ahead of the soles' middles, or behind them."""
-CENTRING_S = 0.2
-REACH_M = 0.42
-"""The least reach along the floor, from the centre of mass to a sole that is nearly down."""
-NEARLY_DOWN_M = 0.05
 
 _LOWER = HUMANOID.lower.copy()
 _LOWER[columns("knee")] = LEAST_KNEE_RAD
@@ -83,13 +76,6 @@ class Balanced:
         return float((speeds / HUMANOID.max_speed).max())
 
 
-def support_of(motion: Motion) -> Support:
-    """The line between the middles of the planted soles, or their front edges when on tiptoe."""
-    middles = _middles(motion.feet)
-    ends = np.where(motion.planted[..., None], middles, middles[:, ::-1])
-    return Support(ends[:, 0], ends[:, 1])
-
-
 def balance(
     motion: Motion,
     weights: Floats = KEEP_JOINTS,
@@ -101,33 +87,26 @@ def balance(
     `weights` (26,) say which coordinates to change least. The link `hand` keeps its path.
     """
     links = forward_kinematics(motion.coordinates)
-    centres = links.centre_of_mass()
-    both = eased(2 * smoothed(motion.planted.all(axis=1).astype(float), CENTRING_S) - 1)
-    support = _rocked(motion, centres[:, :2] + _load_shift(*_masses(links, loads)), both)
-    start, goals = centres[0, :2], _foot_goals(motion) + _hand_goals(links, hand)
-    pendulum = Pendulum(centres, support, _lean_to_reach(motion, support))
-    coordinates, pressure = motion.coordinates, centres[:, :2]
-    rest = load = _load_shift(*_masses(links, loads))
-    wish, steps = motion.coordinates, not motion.planted.all()
-    smoothing_s = STEP_SMOOTHING_S if steps else JOINT_SMOOTHING_S
+    centres, load = links.centre_of_mass(), _load_shift(*_masses(links, loads))
+    on_both = eased(2 * smoothed(motion.planted.all(axis=1).astype(float), CENTRING_S) - 1)
+    support = support_under(motion, centres[:, :2] + load, on_both)
+    pendulum = Pendulum(centres, support, lean_to_reach(motion, support))
+    goals = _foot_goals(motion) + _hand_goals(links, hand)
+    stepping = not motion.planted.all()
+    wish = coordinates = motion.coordinates
+    rest = pressure = load
     for index in range(PASSES):
-        path = pendulum.plan(start, load, rest)
-        if index == 1 and steps:
+        if stepping and index == 1:
             wish, weights = _steadied(wish, coordinates, weights)
-        coordinates = smoothed(_fit(wish, path, goals, weights), smoothing_s)
+        path = pendulum.plan(centres[0, :2], load, rest)
+        coordinates = _fit(wish, path, goals, weights)
+        coordinates = smoothed(coordinates, STEP_SMOOTHING_S if stepping else JOINT_SMOOTHING_S)
         masses = _masses(forward_kinematics(coordinates), loads)
         load, pressure = _load_shift(*masses), centre_of_pressure(*masses)
         assumed, rest = rest, smoothed(pressure - pendulum.pressure @ path, LIMB_SMOOTHING_S)
         if abs(rest - assumed).max() < CONVERGED_M:
             break
-    reached = foot_poses(coordinates)
-    misses = np.linalg.norm(reached[..., :3] - motion.feet[..., :3], axis=-1)
-    feet = np.where(motion.planted[..., None], motion.feet, reached)
-    return Balanced(
-        Motion(coordinates, feet, motion.planted),
-        _tipping(motion, pressure),
-        float(misses[motion.planted].max()),
-    )
+    return _judged(motion, coordinates, pressure)
 
 
 def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None = None) -> Motion:
@@ -135,41 +114,21 @@ def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None =
     links = forward_kinematics(postures.coordinates)
     shift = _load_shift(*_masses(links, [load]))
     weight = links.centre_of_mass()[:, :2] + shift
-    aim = _rocked(postures, weight, postures.planted.all(axis=1)).nearest(weight)
+    aim = support_under(postures, weight, postures.planted.sum(axis=1) - 1.0).nearest(weight)
     coordinates = _fit(postures.coordinates, aim - shift, _foot_goals(postures), weights)
     return Motion(coordinates, postures.feet, postures.planted)
 
 
-def _tipping(motion: Motion, pressure: Floats) -> float:
-    heading = np.average(motion.feet[..., 5], axis=1, weights=motion.planted)
-    away = turned(pressure - support_of(motion).nearest(pressure), -heading)
-    # The first and last frames have no neighbour to tell their acceleration by.
-    return float((abs(away[1:-1]) / (SOLE_SIZE_M / 2)).max(initial=0))
-
-
-def _rocked(motion: Motion, weight: Floats, freedom: Floats) -> Support:
-    """The support, moved along the soles towards `weight` (frames, 2), by a share `freedom`."""
-    support = support_of(motion)
-    ahead = turned([1.0, 0], motion.feet[..., 5].mean(axis=1))
-    off = ((weight - support.nearest(weight)) * ahead).sum(axis=1)
-    shift = ahead * (freedom * HEEL_TO_TOE_M * np.tanh(off / HEEL_TO_TOE_M))[:, None]
-    return Support(support.start + shift, support.end + shift)
-
-
-def _middles(feet: Floats) -> Floats:
-    flat = 1 - np.clip(feet[..., 4] / ON_TOES_RAD, 0, 1)
-    back = np.stack([flat * SOLE_LENGTH_M / 2, np.zeros_like(flat)], axis=-1)
-    return feet[..., :2] - turned(back, feet[..., 5])
-
-
-def _lean_to_reach(motion: Motion, support: Support) -> Floats:
-    """In a long step the body must fall towards the swinging foot, or that could not land."""
-    away = _middles(motion.feet) - support.start[:, None]
-    distance = np.linalg.norm(away, axis=-1, keepdims=True)
-    low = ~motion.planted & (sole_heights(motion.feet) < NEARLY_DOWN_M)
-    hips = np.minimum(motion.coordinates[:, 2, None, None], STANDING_HEIGHT_M) - ANKLE_HEIGHT_M
-    reach = np.sqrt((STANDING_HEIGHT_M - ANKLE_HEIGHT_M) ** 2 - hips**2).clip(REACH_M)
-    return (low[..., None] * away * (1 - reach / np.maximum(distance, reach))).sum(axis=1)
+def _judged(wished: Motion, coordinates: Floats, pressure: Floats) -> Balanced:
+    reached = foot_poses(coordinates)
+    misses = np.linalg.norm(reached[..., :3] - wished.feet[..., :3], axis=-1)
+    feet = np.where(wished.planted[..., None], wished.feet, reached)
+    return Balanced(
+        Motion(coordinates, feet, wished.planted),
+        # The first and last frames have no neighbour to tell their acceleration by.
+        float(tipping(wished, pressure)[1:-1].max(initial=0)),
+        float(misses[wished.planted].max()),
+    )
 
 
 def _steadied(wish: Floats, fitted: Floats, weights: Floats) -> tuple[Floats, Floats]:

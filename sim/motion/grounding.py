@@ -24,18 +24,13 @@ SWING_SMOOTHING_S = 0.04
 def grounded(
     coordinates: Floats, has_base: bool, remedy: Remedy, footprints: Floats | None = None
 ) -> Motion:
-    """The motion of `coordinates` (frames, 26), starting on `footprints` (2, 3) or on its own.
-
-    Without a learnt base, the trunk is upright, or leans to keep two soles side by side flat.
-    """
+    """The motion of `coordinates` (frames, 26), starting on `footprints` (2, 3) or on its own."""
     planted = infer_planted(coordinates, has_base, remedy.handover_s)
-    coordinates = _shortened(coordinates, remedy.longest_step_m)
-    wished = foot_poses(coordinates)
     share = shares(planted)
     if not has_base:
-        side_by_side = 2 * share.min(axis=1) * (1 - rearness(wished).max(axis=1))
-        coordinates[:, 4] -= side_by_side * wished[..., 4].mean(axis=1)
-        wished = foot_poses(coordinates)
+        coordinates = _leaning(coordinates, share)
+    coordinates = _shortened(coordinates, remedy.longest_step_m)
+    wished = foot_poses(coordinates)
     if footprints is None:
         footprints = _own_footprints(wished, planted)
     feet = _foot_paths(wished, planted, footprints, remedy.gathering_s)
@@ -46,6 +41,14 @@ def grounded(
     coordinates = moved(coordinates, middle(wished), middle(feet))
     coordinates[:, 2] -= (share * sole_heights(wished)).sum(axis=1)
     return Motion(coordinates, feet, planted)
+
+
+def _leaning(coordinates: Floats, share: Floats) -> Floats:
+    """Without a learnt base, the trunk is upright, or leans to keep two soles side by side flat."""
+    feet, result = foot_poses(coordinates), coordinates.copy()
+    side_by_side = 2 * share.min(axis=1) * (1 - rearness(feet).max(axis=1))
+    result[:, 4] -= side_by_side * feet[..., 4].mean(axis=1)
+    return result
 
 
 def _shortened(coordinates: Floats, longest_step_m: float) -> Floats:
@@ -66,7 +69,7 @@ def _shortened(coordinates: Floats, longest_step_m: float) -> Floats:
 
 def _own_footprints(wished: Floats, planted: Flags) -> Floats:
     """The stance (2, 3) that suits the whole time until the first step."""
-    both = int(np.argmin([*planted.all(axis=1), False]))
+    both = int(np.argmin(np.append(planted.all(axis=1), False)))
     placements, free = _footprints(wished[: max(both, 1)]), int(planted[0, 0])
     footprints = placements[0].copy()
     usual = seen_from(placements[:, 1 - free], placements[:, free]).mean(axis=0)

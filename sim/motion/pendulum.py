@@ -1,7 +1,5 @@
 """Where the centre of mass must go for the feet to carry it: the linear inverted pendulum."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
@@ -9,6 +7,7 @@ from scipy.sparse.linalg import splu
 from ...capture import Floats
 from ..world import GRAVITY
 from .motion import RATE
+from .support import Support
 
 PLAY_M = 0.015
 """How far the planned centre of pressure may leave the line between the supports."""
@@ -22,26 +21,6 @@ RECOVERY_S = 1.5
 LEAN_WEIGHT_PER_M = 100.0
 LEAST_LOAD = 0.3
 """Of the weight. In free fall there is no centre of pressure: this keeps the estimate finite."""
-
-
-@dataclass(frozen=True)
-class Support:
-    """A line on the floor for each frame, (frames, 2) at both ends. One foot gives a point."""
-
-    start: Floats
-    end: Floats
-
-    def nearest(self, points: Floats, play: float | Floats = 0.0) -> Floats:
-        """The points (frames, 2), each brought to within `play` of its frame's line."""
-        line = self.end - self.start
-        along = ((points - self.start) * line).sum(axis=1) / ((line**2).sum(axis=1) + 1e-12)
-        on_line = self.start + along.clip(0, 1)[:, None] * line
-        away = points - on_line
-        distance = np.hypot(away[:, 0], away[:, 1]) + 1e-12
-        return on_line + away * np.minimum(1, play / distance)[:, None]
-
-    def distance(self, points: Floats) -> Floats:
-        return np.linalg.norm(points - self.nearest(points), axis=1)
 
 
 def acceleration(path: Floats) -> Floats:

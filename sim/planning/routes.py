@@ -1,19 +1,24 @@
 """A way across the floor for the standing robot and what it carries."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ...capture import Floats
 from ..failure import Failure
-from ..motion.motion import Load
+from ..motion.motion import Load, Motion
 from ..poses import moved, wrapped
 from .headings import quickest_headings
 from .search import find_path
 from .space import Corridor, Space
+from .stances import obstruction
 
 MARGIN_M = 0.12
 """Room for the body's sway, and for feet that step ahead of it."""
+MARGIN_SHARES = (1.0, 1.5, 1.0, 0.6)
+"""To try in turn, until the walk itself is free."""
+WALKING_GAP_M = 0.005
 OPENING = 0.25
 RESOLUTION_M = 0.05
 DETOUR_M = 2.5
@@ -21,17 +26,51 @@ AS_METRES = np.array([1, 1, 0.4])
 """A turn moves an elbow or a load about this far for each radian."""
 
 
-def plan_route(
+def plan_walk(
+    along: Callable[[Floats], Motion],
     posture: Floats,
-    start: Floats,
-    goal: Floats,
+    ends: Floats,
+    space: Space,
+    load: Load | None,
+    rng: np.random.Generator,
+) -> Motion:
+    """A walk between two stances, `ends` (2, 3), that is free with all its sway and its steps.
+
+    `along` gives the walk along a route. The robot has `posture` (26,) at the first stance.
+    """
+    failures, too_wide = [], np.inf
+    for margin in MARGIN_M * np.array(MARGIN_SHARES):
+        if margin >= too_wide:
+            continue
+        try:
+            route = _route(posture, ends, space, load, rng, margin)
+        except Failure as failure:
+            failures.append(failure)
+            too_wide = margin
+            continue
+        motion = along(route)
+        if not (failure := stumble(motion, space, load)):
+            return motion
+        failures.append(failure)
+    raise failures[-1]
+
+
+def stumble(walk: Motion, space: Space, load: Load | None) -> Failure | None:
+    """Why these steps cannot be taken, if they would hit something."""
+    pair = obstruction(walk, space, load, WALKING_GAP_M)
+    return pair and Failure("no_path", f"the steps would swing {pair[0]} into {pair[1]}", pair)
+
+
+def _route(
+    posture: Floats,
+    ends: Floats,
     space: Space,
     load: Load | None,
     rng: np.random.Generator,
     margin: float,
 ) -> Floats:
-    """Stances (waypoints, 3) for the robot, which has `posture` (26,) at the stance `start`."""
-    ends = straight_route(start, goal)
+    """Stances (waypoints, 3) along which the upright robot keeps `margin` from the scene."""
+    start, goal = ends
     gaps = partial(space.scene_gaps, load=load, within=margin)
     corridor = Corridor(gaps, moved(np.tile(posture, (2, 1)), start, ends), margin, OPENING)
     ends = ends * AS_METRES
@@ -52,8 +91,3 @@ def plan_route(
     route = waypoints / AS_METRES
     quickest = quickest_headings(route, lambda stance: is_free(stance * AS_METRES))
     return route if quickest is None else quickest
-
-
-def straight_route(start: Floats, goal: Floats) -> Floats:
-    """The two ends, with the goal's yaw taken the short way round."""
-    return np.array([start, [*goal[:2], start[2] + wrapped(goal[2] - start[2])]])

@@ -61,12 +61,15 @@ def _connect(
     resolution: float,
 ) -> Floats | None:
     size = ends.shape[1]
-    checks = 0
+    checks, known_free = 0, ends.tolist()
 
     def is_valid(state: Any) -> bool:  # noqa: ANN401
         nonlocal checks
         checks += 1
-        return bool(is_free(np.array(state[0:size])))
+        # OMPL waits for ever for a goal that it finds invalid, and a collision test's answer at
+        # the very limit can change with the contacts that the test before it left cached.
+        point = list(state[0:size])
+        return point in known_free or bool(is_free(np.array(point)))
 
     space, box = ompl.base.RealVectorStateSpace(size), ompl.base.RealVectorBounds(size)
     start, goal = space.allocState(), space.allocState()

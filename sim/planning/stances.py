@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...capture import Floats
+from ...robots import forward_kinematics
 from ..motion.motion import Load, Motion
 from .space import Space
 
 MARGIN_M = 0.05
-FRAME_STRIDE = 4
+SPACING_M = 0.06
+"""About how far any part of the robot moves between two postures that are tested."""
 DISTANCES_M = (0.0, 0.2, 0.4, 0.7, 1.0, 1.4, 2.0, 2.8)
 BEARINGS = 12
 TURNS_RAD = (0.0, 0.8, -0.8, 1.6, -1.6, np.pi)
@@ -21,8 +23,11 @@ def obstruction(
     motion: Motion, space: Space, load: Load | None, margin: float = MARGIN_M
 ) -> tuple[str, str] | None:
     """A part of the robot or its load, and the body of the scene that `motion` takes it near."""
+    moves = np.diff(forward_kinematics(motion.coordinates).positions, axis=0)
+    travel = np.linalg.norm(moves, axis=2).max(axis=1).cumsum()
+    frames = np.searchsorted(travel, np.arange(0, travel.max(initial=0), SPACING_M))
     # The far end of a motion is the likeliest to hit something, so start there.
-    for coordinates in motion.coordinates[::-FRAME_STRIDE]:
+    for coordinates in motion.coordinates[[-1, *frames[::-1]]]:
         if gaps := space.scene_gaps(coordinates, load, margin):
             return next(iter(gaps))
     return None

@@ -178,9 +178,6 @@ class World:
         pairs = {point[1:5]: None for point in points if point[9] > 0}
         return [(self._name(a, a_link), self._name(b, b_link)) for a, b, a_link, b_link in pairs]
 
-    def touching(self, name: str) -> set[str]:
-        return {other for _, other in self.contacts(name)}
-
     def overlaps(self) -> list[tuple[str, str, float]]:
         """The robot's links that overlap anything, itself included, without stepping physics."""
         self._client.performCollisionDetection()

@@ -116,3 +116,10 @@ def test_a_walled_in_robot_finds_no_path(on_stage, boxes, monkeypatch):
     }
     with pytest.raises(Failure, match=r"no_path: found no way to walk to .* past wall"):
         on_stage(boxes(**walls)).walk_to(np.array([2.0, 0, 0]))
+
+
+def test_a_change_of_stance_into_an_obstacle_is_no_path(on_stage, boxes):
+    performer = on_stage(boxes(**CRATE))
+    with pytest.raises(Failure, match=r"no_path: .*crate"):
+        performer.step_to(performer.footprints + np.array([[0.55, 0, 0], [0, 0, 0]]))
+    assert performer.time == 0

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from kineme.capture import Recording, read
+from kineme.pipeline import learn
 from kineme.robots import COORDINATES, JOINTS, forward_kinematics, retarget
 from kineme.scenes import load_scene
 from kineme.sim.failure import Failure
@@ -139,3 +140,22 @@ def test_a_real_walk_is_walked_with_or_without_its_base(on_stage, shared_data, c
     theirs = np.linalg.norm(walk.frames[-1, :2] - walk.frames[0, :2])
     assert np.linalg.norm((performer.stance - start)[:2]) == pytest.approx(theirs, rel=0.2)
     assert performer.steps[0].tracking_rms < 0.15
+
+
+@pytest.mark.parametrize("channels", [COORDINATES, JOINTS])
+def test_long_strides_are_walked_in_shorter_ones(on_stage, shared_data, channels):
+    library = learn(shared_data / "formats" / "bvh" / "pymo_walk.bvh").library
+    steps = [(name, library[name].generate(rate=60).select(channels)) for name in library.names]
+    performer = on_stage()
+    start = performer.stance
+    perform(performer, prepare(steps * 2))
+    performer.wait(1)
+    assert np.linalg.norm((performer.stance - start)[:2]) > 0.8
+
+
+def test_the_standing_sole_stays_flat_and_still_as_a_straight_leg_rises(on_stage, exercises):
+    performer = on_stage()
+    for act in prepare_steps(exercises, ["arm_back", "kick_back"]):
+        perform(performer, act)
+    corners = forward_kinematics(np.array(performer.measured)).sole_corners()[:, 0]
+    assert abs(corners - corners[0]).max() < 0.003

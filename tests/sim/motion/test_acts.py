@@ -78,3 +78,9 @@ def test_an_uneven_squat_that_flows_into_a_kick_is_on_both_feet(movement):
     crouched = act.rehearsal.coordinates[:, COORDINATES.index("left_knee")] > 0.7
     assert swings(act) == [0, 1]
     assert act.rehearsal.planted[crouched].all()
+
+
+def test_a_turned_ankle_is_not_taken_for_leaning_on_something(movement):
+    frames = movement("stand", "stand").frames
+    frames[:, JOINTS.index("left_ankle_pitch")] = np.linspace(0, 1.6, len(frames)).clip(max=0.8)
+    assert swings(prepare([("ankle", Recording.from_array(frames, 50, JOINTS))])) == [0, 0]

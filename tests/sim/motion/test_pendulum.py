@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from kineme.sim.motion.motion import RATE
-from kineme.sim.motion.pendulum import PLAY_M, Pendulum, Support, centre_of_pressure
+from kineme.sim.motion.pendulum import PLAY_M, Pendulum, centre_of_pressure
+from kineme.sim.motion.support import Support
 
 
 def test_a_swaying_mass_presses_where_the_closed_form_says():

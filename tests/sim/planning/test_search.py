@@ -32,3 +32,15 @@ def test_a_hopeless_search_ends_at_its_limit():
     checked = []
     assert plan(0, lambda point: checked.append(point) or abs(point[0]) > 0.2) is None
     assert MAX_CHECKS < len(checked) < 1.1 * MAX_CHECKS
+
+
+def test_a_goal_whose_test_changes_its_answer_does_not_hang_the_search():
+    asked = []
+
+    def free_only_at_first(point):
+        if (point == ENDS[1]).all():
+            asked.append(point)
+            return len(asked) == 1
+        return beside_a_wall(point)
+
+    assert (plan(0, free_only_at_first)[-1] == ENDS[1]).all()

@@ -86,7 +86,7 @@ def test_a_heavy_grasp_stays_within_5_mm_and_does_not_survive_a_reset(world, wei
     for _ in range(120):
         world.step()
     assert world.parent("weight") is None
-    assert world.touching("weight") == {"floor"}
+    assert world.contacts("weight") == [("weight", "floor")]
 
 
 def test_a_shifted_attachment_pulls_the_body_there(world, boxes):
@@ -118,7 +118,7 @@ def test_a_picture_shows_marks_which_touch_nothing(world):
     world.step()
     red, green, blue = picture[24, 32].tolist()
     assert picture.shape == (48, 64, 3) and green > 100 > max(red, blue)
-    assert world.touching(ROBOT) <= {"floor"}
+    assert {other for _, other in world.contacts(ROBOT)} <= {"floor"}
 
 
 def test_closing_twice_leaves_other_worlds_alone():
