@@ -164,7 +164,7 @@ class Performer:
         motion = replace(self.posture.held(count / RATE), coordinates=frames)
         source = np.linspace(0, len(coordinates) - 1, count).round().astype(int)
         carried = [loads[index] for index in source] if loads else [self.load]
-        measured = self._play(balance(motion, KEEP_JOINTS, carried, hand).motion)
+        measured = self._play(balance(motion, KEEP_JOINTS, carried, hand))
         return resampled(measured, len(coordinates))
 
     def step_to(self, footprints: Floats) -> None:
@@ -219,7 +219,7 @@ class Performer:
         return result
 
     def _balanced(self, motion: Motion, weights: Floats) -> Motion:
-        return balance(motion, weights, [self.load]).motion if self.balancing else motion
+        return balance(motion, weights, [self.load]) if self.balancing else motion
 
     def _play(self, motion: Motion) -> Floats:
         measured = self._player.play(motion)

@@ -7,16 +7,16 @@ import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 from ...capture import BASE_CHANNELS, Floats, Recording
-from ...robots import COORDINATES, HUMANOID, JOINTS, STANDING_HEIGHT_M, forward_kinematics
+from ...robots import COORDINATES, HUMANOID, JOINTS, STANDING_HEIGHT_M
 from ..failure import Failure
 from ..poses import PLACEMENT, moved
-from .balance import Balanced, balance, settled
+from .balance import balance, settled
 from .blending import WEIGHT_SHIFT_S, between
-from .body import LEGS, SOLES, foot_poses, sole_heights
+from .body import foot_poses, sole_heights
+from .feasibility import needs_support, strain
 from .grounding import grounded
-from .motion import RATE, Motion, frames_in, joined, resampled, smoothed
+from .motion import Motion, frames_in, joined, resampled, smoothed
 from .remedies import REMEDIES, Remedy
-from .support import Support
 
 SMOOTHING_S = 0.04
 RUN_IN = 0.6
@@ -24,14 +24,11 @@ RUN_IN = 0.6
 LEAD_IN_S = 1.0
 """Time on both feet before an act that soon lifts one: its stance may be wide."""
 BRIDGE_RAD_S = 1.5
-MOST_FOOT_OFF_M = 0.015
 MOST_TRACKING_RAD = 0.25
-UNSUPPORTED_M = 0.14
-"""A person who rests their weight this far from the middle of their feet is sitting or leaning."""
-UNKNOWN_LEAN_M = 0.1
-"""Without a learnt base the trunk may be upright, or lean as the ankles say: the weight is
-known only this well."""
-STILL_RAD_S = 0.3
+LEAST_RANGE = 1 / 3
+"""A primitive that keeps less than this share of its range of motion has not been done."""
+MOVING_RAD = 0.3
+"""A joint counts towards that range if it turns by this much."""
 AIRBORNE_M = 0.1
 MOST_SHIFT_RAD = 0.1
 
@@ -52,6 +49,14 @@ class Passage:
     def tracking_rms(self, coordinates: Floats) -> float:
         """Of the whole act's `coordinates` (frames, 26) from the learnt joint angles."""
         return float(np.sqrt(np.mean((coordinates[self.frames, 6:] - self.learnt) ** 2)))
+
+    def range_kept(self, coordinates: Floats) -> float:
+        """The share of its moving joints' learnt range that they have in those `coordinates`."""
+        learnt, done = np.ptp(self.learnt, axis=0), np.ptp(coordinates[self.frames, 6:], axis=0)
+        moving = learnt > MOVING_RAD
+        if not moving.any():
+            return 1.0
+        return float(np.minimum(done, learnt)[moving].sum() / learnt[moving].sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +96,12 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
         coordinates, passages = _chained(trajectories, has_base, remedy)
         motion = grounded(coordinates, has_base, remedy)
         learnt = motion[passages[0].start : passages[-1].frames.stop]
-        if objection := _needs_support(learnt, has_base):
+        if objection := needs_support(learnt, has_base):
             break
         lead_in = between(settled(motion.first), motion.first, LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))
-        rehearsal = balanced.motion[len(lead_in) :]
-        change = max(passage.tracking_rms(rehearsal.coordinates) for passage in passages)
-        if not (objection := _objection(balanced, change)):
+        rehearsal = balanced[len(lead_in) :]
+        if not (objection := _distortion(passages, rehearsal.coordinates) or strain(balanced)):
             return Act(coordinates, has_base, passages, remedy, rehearsal)
     raise Failure("refused", f"{name} cannot be done: {objection}")
 
@@ -166,36 +170,11 @@ def _bridge(before: Floats, after: Floats, least_s: float) -> Floats:
     return CubicHermiteSpline([0, count], [before[-1], after[0]], speeds)(np.arange(1, count))
 
 
-def _needs_support(motion: Motion, has_base: bool) -> str | None:
-    """Why the feet alone could not carry a posture that this motion rests in, if that is so."""
-    still = abs(np.gradient(motion.coordinates[:, LEGS], axis=0)).max(axis=1) * RATE < STILL_RAD_S
-    postures = motion.coordinates[still & motion.planted.all(axis=1)]
-    off = _overhang(postures)
-    if not has_base:
-        postures[:, 4] = 0
-        off = np.minimum(off, _overhang(postures))
-    if off.max(initial=0) > UNSUPPORTED_M + (0 if has_base else UNKNOWN_LEAN_M):
-        return (
-            f"it rests its weight {100 * off.max():.0f} cm from the middle of its feet, "
-            "which needs a seat or something to lean on"
-        )
-    return None
-
-
-def _overhang(postures: Floats) -> Floats:
-    """From the centre of mass to the line between the soles' middles, for postures (frames, 26)."""
-    links = forward_kinematics(postures)
-    support = Support(*(links.position(sole)[:, :2] for sole in SOLES))
-    return support.distance(links.centre_of_mass()[:, :2])
-
-
-def _objection(balanced: Balanced, change: float) -> str | None:
-    if balanced.foot_off_m > MOST_FOOT_OFF_M:
-        return f"a foot stays {100 * balanced.foot_off_m:.0f} cm from where it must stand"
-    if change > MOST_TRACKING_RAD:
-        return f"balance and the joint limits would change its angles by {change:.2f} rad RMS"
-    if balanced.tipping > 1:
-        return "even slowed down, it would tip the robot over the edge of its feet"
-    if balanced.overspeed > 1:
-        return "even slowed down, it is faster than the joints can turn"
+def _distortion(passages: Sequence[Passage], coordinates: Floats) -> str | None:
+    """Why the balanced `coordinates` would no longer be what was learnt, if that is so."""
+    cause = "balance and the joint limits would"
+    if (change := max(each.tracking_rms(coordinates) for each in passages)) > MOST_TRACKING_RAD:
+        return f"{cause} change its angles by {change:.2f} rad RMS"
+    if (kept := min(each.range_kept(coordinates) for each in passages)) < LEAST_RANGE:
+        return f"{cause} leave only {kept:.0%} of its range of motion"
     return None

@@ -1,7 +1,6 @@
 """The one balancer: changes any motion as little as standing up needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,9 +18,9 @@ from ...robots import (
 )
 from ..poses import rotation_of
 from .body import ARMS, LEGS, SOLES, TOE, columns, foot_poses, sole_heights
-from .motion import RATE, Load, Motion, eased, frames_in, smoothed
+from .motion import Load, Motion, eased, frames_in, smoothed
 from .pendulum import Pendulum, centre_of_pressure
-from .support import lean_to_reach, support_under, tipping
+from .support import lean_to_reach, support_under
 
 Loads = Sequence[Load | None]
 """What is carried: one entry for the whole motion, or one a frame."""
@@ -61,27 +60,12 @@ KEEP_TRUNK = _weights(height=10, roll=5, lean=5, legs=0.2, arms=10)
 """What matters in walking: a level trunk."""
 
 
-@dataclass(frozen=True, eq=False)
-class Balanced:
-    motion: Motion
-    tipping: float
-    """The furthest that the centre of pressure strays from the support: 1 is a sole's edge."""
-    foot_off_m: float
-    """The furthest that a planted foot is from its place, where the legs cannot reach."""
-
-    @property
-    def overspeed(self) -> float:
-        """The fastest joint's speed, as a share of its limit."""
-        speeds = abs(np.diff(self.motion.coordinates, axis=0)) * RATE
-        return float((speeds / HUMANOID.max_speed).max())
-
-
 def balance(
     motion: Motion,
     weights: Floats = KEEP_JOINTS,
     loads: Loads = (None,),
     hand: str | None = None,
-) -> Balanced:
+) -> Motion:
     """`motion`, from rest in its first posture to rest, with the feet able to carry it.
 
     `weights` (26,) say which coordinates to change least. The link `hand` keeps its path.
@@ -94,7 +78,7 @@ def balance(
     goals = _foot_goals(motion) + _hand_goals(links, hand)
     stepping = not motion.planted.all()
     wish = coordinates = motion.coordinates
-    rest = pressure = load
+    rest = load
     for index in range(PASSES):
         if stepping and index == 1:
             wish, weights = _steadied(wish, coordinates, weights)
@@ -106,7 +90,8 @@ def balance(
         assumed, rest = rest, smoothed(pressure - pendulum.pressure @ path, LIMB_SMOOTHING_S)
         if abs(rest - assumed).max() < CONVERGED_M:
             break
-    return _judged(motion, coordinates, pressure)
+    feet = np.where(motion.planted[..., None], motion.feet, foot_poses(coordinates))
+    return Motion(coordinates, feet, motion.planted)
 
 
 def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None = None) -> Motion:
@@ -117,18 +102,6 @@ def settled(postures: Motion, weights: Floats = KEEP_JOINTS, load: Load | None =
     aim = support_under(postures, weight, postures.planted.sum(axis=1) - 1.0).nearest(weight)
     coordinates = _fit(postures.coordinates, aim - shift, _foot_goals(postures), weights)
     return Motion(coordinates, postures.feet, postures.planted)
-
-
-def _judged(wished: Motion, coordinates: Floats, pressure: Floats) -> Balanced:
-    reached = foot_poses(coordinates)
-    misses = np.linalg.norm(reached[..., :3] - wished.feet[..., :3], axis=-1)
-    feet = np.where(wished.planted[..., None], wished.feet, reached)
-    return Balanced(
-        Motion(coordinates, feet, wished.planted),
-        # The first and last frames have no neighbour to tell their acceleration by.
-        float(tipping(wished, pressure)[1:-1].max(initial=0)),
-        float(misses[wished.planted].max()),
-    )
 
 
 def _steadied(wish: Floats, fitted: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...capture import Floats
-from ...robots import ANKLE_HEIGHT_M, SOLE_SIZE_M, STANDING_HEIGHT_M
+from ...robots import ANKLE_HEIGHT_M, STANDING_HEIGHT_M
 from ..poses import turned
 from .body import SOLE_LENGTH_M, sole_heights
 from .motion import Motion
@@ -52,13 +52,6 @@ def support_under(motion: Motion, weight: Floats, freedom: Floats) -> Support:
     off = ((weight - support.nearest(weight)) * ahead).sum(axis=1)
     shift = ahead * (freedom * HEEL_TO_TOE_M * np.tanh(off / HEEL_TO_TOE_M))[:, None]
     return Support(support.start + shift, support.end + shift)
-
-
-def tipping(motion: Motion, pressure: Floats) -> Floats:
-    """How far the centre of pressure (frames, 2) is off the support: 1 is a sole's edge."""
-    heading = np.average(motion.feet[..., 5], axis=1, weights=motion.planted)
-    away = turned(pressure - support_of(motion).nearest(pressure), -heading)
-    return (abs(away) / (SOLE_SIZE_M / 2)).max(axis=1)
 
 
 def lean_to_reach(motion: Motion, support: Support) -> Floats:

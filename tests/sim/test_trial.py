@@ -153,6 +153,19 @@ def test_long_strides_are_walked_in_shorter_ones(on_stage, shared_data, channels
     assert np.linalg.norm((performer.stance - start)[:2]) > 0.8
 
 
+def test_arms_that_would_spin_the_standing_foot_are_slowed(on_stage, movement):
+    frames = movement("left_knee", "left_knee", seconds=0.3).frames
+    swing = (1 - np.cos(np.linspace(0, np.pi, len(frames)))) / 2
+    for side, sign in (("left", 1), ("right", -1)):
+        frames[:, JOINTS.index(f"{side}_shoulder_roll")] = 0.8 * sign
+        frames[:, JOINTS.index(f"{side}_shoulder_pitch")] = sign * (2 * swing - 1)
+    performer = on_stage()
+    perform(performer, prepare([("swing", Recording.from_array(frames, 50, JOINTS))]))
+    corners = forward_kinematics(np.array(performer.measured)).sole_corners()[:, 1]
+    assert performer.steps[0].slowdown > 1
+    assert abs(corners - corners[0]).max() < 0.01
+
+
 def test_the_standing_sole_stays_flat_and_still_as_a_straight_leg_rises(on_stage, exercises):
     performer = on_stage()
     for act in prepare_steps(exercises, ["arm_back", "kick_back"]):

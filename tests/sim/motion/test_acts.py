@@ -80,7 +80,8 @@ def test_an_uneven_squat_that_flows_into_a_kick_is_on_both_feet(movement):
     assert act.rehearsal.planted[crouched].all()
 
 
-def test_a_turned_ankle_is_not_taken_for_leaning_on_something(movement):
+def test_a_turn_of_a_standing_ankle_is_refused_as_lost_and_not_as_leaning(movement):
     frames = movement("stand", "stand").frames
     frames[:, JOINTS.index("left_ankle_pitch")] = np.linspace(0, 1.6, len(frames)).clip(max=0.8)
-    assert swings(prepare([("ankle", Recording.from_array(frames, 50, JOINTS))])) == [0, 0]
+    with pytest.raises(Failure, match=r"leave only \d+% of its range"):
+        prepare([("ankle", Recording.from_array(frames, 50, JOINTS))])
