@@ -6,11 +6,13 @@ from ...capture import Floats
 from ..poses import PLACEMENT, moved, placed, seen_from, turned
 from .body import FOOT_GAP_M, SOLE_LENGTH_M, columns, foot_poses, sole_heights
 from .contacts import infer_planted, rearness, shares
-from .motion import SIDES, Flags, Motion, eased, frames_in, runs, smoothed
+from .motion import RATE, SIDES, Flags, Motion, eased, frames_in, runs, smoothed
 from .remedies import Remedy
 
 CLEARANCE_M = 0.02
-LIFT_OFF_S = 0.25
+LIFT_OFF_S = 0.17
+"""Less than a foot takes to get going: one that still touched the floor would drag the robot."""
+LANDING_S = 0.25
 HEEL_DOWN_S = 0.12
 SAME_PLACE_M = 0.06
 """A foot that lands this near to where it stood lands exactly there, so repeats do not drift."""
@@ -143,7 +145,7 @@ def _clearance(planted: Flags) -> Floats:
     frames = np.arange(len(planted))[:, None]
     since = frames - np.maximum.accumulate(np.where(planted, frames, -np.inf))
     until = np.minimum.accumulate(np.where(planted, frames, np.inf)[::-1])[::-1] - frames
-    return CLEARANCE_M * eased(np.minimum(since, until) / frames_in(LIFT_OFF_S))
+    return CLEARANCE_M * eased(np.minimum(since / LIFT_OFF_S, until / LANDING_S) / RATE)
 
 
 def _heel_lift(wished: Floats, feet: Floats, planted: Flags) -> Floats:
