@@ -123,6 +123,37 @@ def transfer(teacher: Result, run: Run) -> tuple[float, float]:
     return tuple(np.mean(verdicts, axis=0))
 
 
+def two_people(first: Run, second: Run) -> tuple[int, int, float]:
+    """The primitives after each person, and the share of the second's named segments whose name
+    the first person's segments of the same movement have too."""
+
+    def named(result: Result) -> list[tuple[str, str]]:
+        return [
+            (span.label, true.label)
+            for truth, found in result.settled
+            for span in found
+            for true in truth
+            if span.label and true.start <= (span.start + span.end) / 2 < true.end
+        ]
+
+    taught = learn(first)
+    known, before = set(named(taught)), len(taught.library.names)
+    shared = [pair in known for pair in named(learn(second, taught.library))]
+    return before, len(taught.library.names), float(np.mean(shared))
+
+
+def pairs_of_people(real: Sequence[Run]) -> Iterator[tuple[str, Run, Run]]:
+    one, other = files("exercise/paper_*.csv")
+    yield "exercise/paper_1, then paper_2", [one], [other]
+    yield "exercise/paper_2, then paper_1", [other], [one]
+    for seed in SEEDS[:4]:
+        takes = synth("exercise", seed=seed, people=2)
+        first, second = ([(retarget(take.markers), list(take.truth))] for take in takes)
+        yield f"synth exercise --people 2 --seed {seed}", first, second
+    yield "repetitions, person 1, then 2", real[0], real[1]
+    yield "repetitions, person 2, then 1", real[1], real[0]
+
+
 def main() -> None:
     live = []
 
@@ -157,6 +188,11 @@ def main() -> None:
         "A frozen library on the other person: repetitions with primitives of the right exercise",
         ["learnt from", "at least one", "most"],
         ([f"person {k + 1}", *transfer(taught[k], people[1 - k])] for k in (0, 1)),
+    )
+    table(
+        "One library, continued with a second person",
+        ["data", "primitives after the first", "after both", "share under the first's names"],
+        ([name, *two_people(first, second)] for name, first, second in pairs_of_people(people)),
     )
     header = ["data", "labelled F1 of the names as emitted", "median delay (s)", "95 % delay (s)"]
     table("Live", header, live)

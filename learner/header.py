@@ -32,6 +32,7 @@ class ExemplarEntry(Entry):
     frames: Length
     weight: Count
     given: bool = False
+    recording: Annotated[int, Field(ge=0, lt=2**53)] = 0
 
 
 class InstanceEntry(Entry):

@@ -12,7 +12,7 @@ from .shape_settings import ShapeSettings
 from .shapes import distances_among, mean_shape, shape_of
 from .subgroups import subgroups
 from .tree import Exemplar, Node, Tree
-from .twins import best_split, separation
+from .twin_judge import TwinJudge
 
 IDENTICAL = 1e-4
 
@@ -24,8 +24,12 @@ class ShapeClusterer:
         self._tree, self._settings = tree, settings
         self._index = ShapeIndex(tree, width, settings.pose_weight)
         self._first_id = tree.next_id
+        earlier = (member.recording for node in tree.root.walk() for member in node.members)
+        self._recording = max(earlier, default=-1) + 1
+        self._judge = TwinJudge(self._index, settings)
 
     def add(self, exemplar: Exemplar) -> None:
+        exemplar.recording = self._recording
         settings, root = self._settings, self._tree.root
         leaf, _ = self._index.nearest(self._index.shape(exemplar), settings.radius)
         if original := self._replayed(exemplar, leaf or root):
@@ -39,6 +43,7 @@ class ShapeClusterer:
 
     def teach(self, exemplar: Exemplar, leaf: Node) -> None:
         """Unlike examples of one name get a leaf each, since their mean would fit neither."""
+        exemplar.recording = self._recording
         if leaf.members:
             nearest, _ = self._index.nearest(self._index.shape(exemplar), self._settings.radius)
             leaf = (
@@ -120,9 +125,7 @@ class ShapeClusterer:
 
     def _split(self, leaf: Node) -> bool:
         """Part twins. The name stays with the oldest member, and with all that a person named."""
-        if len(leaf.members) < 2 * self._settings.fewest_members:
-            return False
-        side = self._twin_sides(self._squared(leaf))
+        side = self._judge.sides(leaf)
         if side is not None:
             leaving = list(compress(leaf.members, side != side[0]))
             self._branch(leaving, leaf if any(member.given for member in leaving) else None)
@@ -133,11 +136,11 @@ class ShapeClusterer:
         other, _ = self._index.nearest(self._index.centre(leaf), self._settings.radius, leaf)
         if other is None or (leaf.given and other.given):
             return leaf
-        members, squared = leaf.members + other.members, self._squared(leaf, other)
+        members = leaf.members + other.members
         side = (np.arange(len(members)) >= len(leaf.members)).astype(np.int64)
-        if self._distinct(squared, side, self._settings.merge_share):
+        if self._judge.stay_apart(side, leaf, other):
             return leaf
-        better = None if leaf.given or other.given else self._twin_sides(squared)
+        better = None if leaf.given or other.given else self._judge.sides(leaf, other)
         if better is not None:
             stays = better == int((better == side).mean() < 0.5)
             self._tree.put(compress(members, stays), leaf)
@@ -147,16 +150,6 @@ class ShapeClusterer:
         self._tree.dissolve(gone, kept)
         return kept
 
-    def _twin_sides(self, squared: Floats) -> np.ndarray | None:
-        side = best_split(squared, self._settings.fewest_members)
-        return side if self._distinct(squared, side, 1.0) else None
-
-    def _distinct(self, squared: Floats, side: np.ndarray, share: float) -> bool:
-        settings = self._settings
-        gap, deviations = separation(squared, side)
-        needed = settings.twin_deviations + settings.twin_small_sample / len(side)
-        return gap > share * settings.twin_gap and deviations > share * needed
-
     def _thin(self, leaf: Node) -> None:
         """Keep the oldest members, which anchor the name, and the newest, where twins show up."""
         settings, members = self._settings, list(leaf.members)
@@ -164,10 +157,6 @@ class ShapeClusterer:
             return
         half = (settings.most_members - settings.regroup_every) // 2
         kept = [*range(half), *range(len(members) - half, len(members))]
-        heirs = self._squared(leaf)[half:-half, kept].argmin(axis=1)
+        heirs = self._judge.squared(leaf)[half:-half, kept].argmin(axis=1)
         for member, heir in zip(members[half:-half], heirs, strict=True):
             self._tree.drop(member, members[kept[heir]])
-
-    def _squared(self, *leaves: Node) -> Floats:
-        shapes = np.concatenate([self._index.stack(leaf) for leaf in leaves])
-        return distances_among(shapes, self._settings.twin_pose_weight) ** 2

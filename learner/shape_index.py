@@ -1,6 +1,6 @@
 """Looks up a tree's leaves and members by shape, stacking their shapes only when they change."""
 
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 
@@ -68,16 +68,14 @@ class ShapeIndex:
         return [pair for pair in zip(node.members, away, strict=True) if pair[1] < radius]
 
     def usual_spread(self) -> float:
-        """How far a typical leaf's members are from its centre: how much this performer varies."""
+        """How far a typical leaf's members of one recording are from their own centre."""
         return median([self._summary(leaf)[2] for leaf in self._tree.leaves()] or [0.0])
 
     def _summary(self, leaf: Node) -> tuple[Floats, Floats, float]:
         if leaf.summary is None:
             shapes = self.shapes(leaf.members)
-            centre = mean_shape(shapes)
-            leaf.summary = (
-                shapes,
-                centre,
-                median(distances_to(centre, shapes, self._pose_weight).tolist()),
-            )
+            recordings = [member.recording for member in leaf.members]
+            own = shapes[np.equal(recordings, mode(recordings))]
+            strays = distances_to(mean_shape(own), own, self._pose_weight)
+            leaf.summary = shapes, mean_shape(shapes), median(strays.tolist())
         return leaf.summary

@@ -28,8 +28,12 @@ class ShapeSettings:
     twin_deviations: float = 6.0
     twin_small_sample: float = 20.0
     """and by this many standard deviations, plus this much over the number of members."""
+    style_gap: float = 0.45
+    style_cosine: float = 0.97
+    """Sides that no recording shares are two people's styles up to this gap, if the channels that
+    they move agree this well (`kinship.emphasis`)."""
     merge_share: float = 0.85
-    """Neighbours merge under this share of those limits, so that they don't split again at once."""
+    """Neighbours merge under this share of the twin limits, so that they don't split again."""
     frozen_radius: float = 0.9
     """A frozen library cannot make a new leaf for another person's way, so it is more lenient."""
     resemblance: float = 1.2

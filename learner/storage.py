@@ -39,7 +39,13 @@ def write_library(library: Contents, path: str | os.PathLike[str]) -> None:
             for n in nodes
         ],
         exemplars=[
-            ExemplarEntry(node=node, frames=len(m.frames), weight=m.weight, given=m.given)
+            ExemplarEntry(
+                node=node,
+                frames=len(m.frames),
+                weight=m.weight,
+                given=m.given,
+                recording=m.recording,
+            )
             for m, node in members
         ],
         successions=sorted((place[a], place[b], fluid, n) for (a, b, fluid), n in successions),
@@ -176,7 +182,7 @@ def restore_tree(
     for kept in header.exemplars:
         require(kept.node < len(nodes), f"an exemplar is in node {kept.node}, which is absent")
         exemplar = tree.new_exemplar(take(kept.frames, header.channels), kept.weight)
-        exemplar.given = kept.given
+        exemplar.given, exemplar.recording = kept.given, kept.recording
         tree.put([exemplar], nodes[kept.node])
     require(all(leaf.members for leaf in tree.leaves()), "a leaf has no exemplars")
     for first, second, fluid, count in header.successions:

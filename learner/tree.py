@@ -23,6 +23,8 @@ class Exemplar:
     """How many segments it stands for: itself, and those dropped in its favour."""
     given: bool = False
     """A person's name for its leaf was meant for this segment."""
+    recording: int = 0
+    """A number that it shares with the exemplars of its own recording, and no others."""
     summary: Any = None
     """What the clusterer compares, derived from `frames` and never saved."""
 

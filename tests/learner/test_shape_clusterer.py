@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from kineme.learner import Learner
+from kineme.learner import Learner, Library
 from kineme.robots import JOINTS
 
 A, B, C = np.array([[1.2, 0.5, 0, 0, 0, 0], [0, 0, 1, -0.8, 0, 0], [0, 0, 0, 0, 1, 1]])
@@ -146,3 +146,43 @@ def test_a_channel_with_a_gap_still_tells_two_primitives_apart(trips, learn):
 def test_nearly_equal_clips_of_one_movement_each_make_a_primitive(visit, learn):
     library = learn(visit([0 * A, A])[0]).library
     assert outward(learn(visit([0 * A, A], seed=1)[0], library=library)) == ["p1"]
+
+
+STYLE = np.array([1.1, 0.75, 0.1, 0, 0, 0])
+"""A, as another person does it."""
+
+
+def test_another_persons_style_joins_the_named_primitive(trips, learn, tmp_path):
+    library = learn(trips(*[A] * 10)).library
+    library.rename("p1", "reach")
+    library.save(tmp_path / "library.npz")
+    library = Library.load(tmp_path / "library.npz")
+    assert outward(learn(trips(*[STYLE] * 10, seed=1), library=library)) == ["reach"] * 10
+    assert library.names == ["reach", "p2"]
+
+
+def test_the_same_difference_within_one_recording_makes_twins(trips, learn):
+    assert outward(learn(trips(*[A] * 10, *[STYLE] * 10))) == ["p1"] * 10 + ["p3"] * 10
+
+
+@pytest.mark.parametrize("twin", [A + 0.4 * np.eye(6)[4], A * [0.9, 2, 1, 1, 1, 1]])
+def test_another_channel_or_a_wide_gap_makes_twins_across_recordings(trips, learn, twin):
+    library = learn(trips(*[A] * 10)).library
+    (label,) = set(outward(learn(trips(*[twin] * 10, seed=1), library=library)))
+    assert label not in ("p1", None)
+
+
+def test_a_newcomers_twins_are_parted_in_a_leaf_of_several_styles(trips, learn):
+    library = learn(trips(*[A] * 6)).library
+    learn(trips(*[STYLE] * 6, seed=1), library=library)
+    own = (A + STYLE) / 2 - 0.1 * np.eye(6)[3]
+    labels = outward(learn(trips(*[own, own * [1, 0.55, 1, 1, 1, 1]] * 6, seed=2), library=library))
+    assert labels == ["p1", labels[1]] * 6
+    assert labels[1] not in ("p1", None)
+
+
+def test_twins_stay_apart_when_others_do_only_one_of_them(trips, learn):
+    first = learn(trips(*[A, STYLE] * 6))
+    for seed, other in enumerate((A * [1, 0.55, 1, 1, 1, 1], A * [1.1, 0.8, 1, 1, 1, 1]), 1):
+        learn(trips(*[other] * 8, seed=seed), library=first.library)
+    assert outward(first) == ["p1", "p3"] * 6

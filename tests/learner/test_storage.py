@@ -28,8 +28,8 @@ def version_1():
             {"name": "p2", "parent": 1, "given": False},
         ],
         "exemplars": [
-            {"node": 2, "frames": 5, "weight": 4, "given": True},
-            {"node": 3, "frames": 5, "weight": 3, "given": False},
+            {"node": 2, "frames": 5, "weight": 4, "given": True, "recording": 0},
+            {"node": 3, "frames": 5, "weight": 3, "given": False, "recording": 2},
         ],
         "successions": [[0, 1, True, 3]],
         "actions": [{**action, "channels": ["hand_x"], "instances": [clip], "path": clip}],
