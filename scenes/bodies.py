@@ -1,6 +1,6 @@
 """Plain bodies and places, ready for a simulator. A pose is a 4 × 4 matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,11 +11,10 @@ import trimesh
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from ..capture import Floats, InputError
+from ..capture import Floats
+from .meshes import read_mesh
 from .schema import ZERO, BodySpec, Cylinder, PartSpec, PlaceSpec
 
-MESH_SUFFIXES = (".stl", ".obj")
-LARGEST_MESH_M = 20.0
 CYLINDER_SIDES = 24
 Z_ONTO = {"x": (0.0, np.pi / 2, 0.0), "y": (-np.pi / 2, 0.0, 0.0), "z": ZERO}
 
@@ -117,27 +116,23 @@ class Place:
         return self.spec.freed_when.empty if self.spec.freed_when else ()
 
 
-def build_body(name: str, spec: BodySpec) -> Body:
-    """The body in its group's frame."""
-    parts = tuple(_build_part(part, spec) for part in spec.parts)
-    return Body(name, pose_of(spec.position), parts, spec)
+def build_body(name: str, spec: BodySpec, places: Mapping[str, PlaceSpec]) -> Body:
+    """The body in the frame of its group, which has these `places`."""
+    pose = pose_of(spec.position)
+    if spec.place:
+        pose = pose_of(places[spec.place].position) @ pose_of(places[spec.place].seat)
+    return Body(name, pose, tuple(_build_part(part, spec) for part in spec.parts), spec)
 
 
 def _build_part(spec: PartSpec, body: BodySpec) -> Part:
     if spec.box:
-        shape, mesh = "box", trimesh.creation.box(spec.box)
+        shape, mesh = "box", trimesh.creation.box(spec.box).apply_scale(spec.scale)
     elif spec.sphere:
-        shape, mesh = "sphere", trimesh.creation.icosphere(2, spec.sphere)
+        shape, mesh = "sphere", trimesh.creation.icosphere(2, spec.sphere * spec.scale)
     elif spec.cylinder:
-        shape, mesh = "mesh", _prism(spec.cylinder)
+        shape, mesh = "mesh", _prism(spec.cylinder).apply_scale(spec.scale)
     else:
-        shape, mesh = "mesh", _read_mesh(Path(str(spec.mesh)))
-    mesh.apply_scale(spec.scale)
-    if spec.mesh and mesh.extents.max() > LARGEST_MESH_M:
-        raise InputError(
-            f"{spec.mesh}: the mesh is {mesh.extents.max():.0f} m across, over the limit of "
-            f"{LARGEST_MESH_M:.0f} m; if it is in millimetres, give it scale: 0.001"
-        )
+        shape, mesh = "mesh", read_mesh(Path(str(spec.mesh)), spec.scale)
     colour = (*(spec.colour or body.colour), 1.0)
     return Part(shape, mesh, pose_of(spec.position, spec.rpy), colour, spec.solid)
 
@@ -147,19 +142,3 @@ def _prism(spec: Cylinder) -> trimesh.Trimesh:
     mesh = trimesh.creation.annulus(spec.bore, spec.radius, spec.length, sections=CYLINDER_SIDES)
     half_side = pose_of(ZERO, (0.0, 0.0, np.pi / CYLINDER_SIDES))
     return mesh.apply_transform(pose_of(ZERO, Z_ONTO[spec.axis]) @ half_side)
-
-
-def _read_mesh(path: Path) -> trimesh.Trimesh:
-    if path.suffix.lower() not in MESH_SUFFIXES:
-        raise InputError(f"{path}: a mesh must be {' or '.join(MESH_SUFFIXES)}")
-    if not path.is_file():
-        raise InputError(f"{path}: no such mesh file")
-    try:
-        mesh = trimesh.load(path, force="mesh", skip_materials=True)
-    except Exception as error:  # trimesh's readers raise whatever their parsing runs into
-        raise InputError(f"{path}: not a readable mesh ({error})") from error
-    if not isinstance(mesh, trimesh.Trimesh) or len(mesh.faces) == 0:
-        raise InputError(f"{path}: the mesh has no faces")
-    if np.linalg.matrix_rank(mesh.vertices - mesh.vertices[0]) < 3:
-        raise InputError(f"{path}: the mesh is flat, so it has no volume")
-    return mesh

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from ..capture import InputError
-from .schema import BodySpec, PlaceSpec, SceneSpec, TaskSpec
+from .schema import BodySpec, GroupSpec, PlaceSpec, SceneSpec, TaskSpec
 from .steps import Step
 
 ROBOT_NAMES = re.compile(
@@ -27,23 +27,36 @@ def check_scene(source: str, spec: SceneSpec) -> None:
         for name, body in group.bodies.items():
             for kind in body.fits_into:
                 _require(f"{source}: bodies.{name}.fits_into", "kind of object", kind, kinds)
-    _check_starting_places(source, places, objects)
+        _check_starting_places(source, group)
     if spec.task:
         _check_task(source, spec, spec.task)
 
 
 def check_step(source: str, spec: SceneSpec, text: str) -> Step:
+    """The step in the scene's own spelling."""
     where = f"{source}: step {text}"
     if spec.task is None:
-        raise InputError(f"{where}: the scene has no task, so no objects to act on")
+        raise InputError(f"{where}: the scene has no task; give a --scene with objects to act on")
     step = Step.parse(text)
     if step is None:
-        raise InputError(f"{where}: an action needs its object, written as action(object)")
-    _require(where, "action", step.action, spec.task.actions)
-    kind = spec.task.actions[step.action].at
+        raise InputError(f"{where}: write each step on its own, as action(object)")
+    action = _meant(where, "action", step.action, spec.task.actions)
+    kind = spec.task.actions[action].at
     things = _places(spec) | _objects(spec)
-    _require(where, kind, step.target, [name for name in things if things[name].kind == kind])
-    return step
+    targets = [name for name in things if things[name].kind == kind]
+    return Step(action, _meant(where, kind, step.target, targets))
+
+
+def _meant(where: str, what: str, typed: str, valid: Collection[str]) -> str:
+    """The one valid name that differs from `typed` at most in letter case and separators."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[\s_-]", "", name).lower()
+
+    alike = [name for name in valid if plain(name) == plain(typed)]
+    name = alike[0] if len(alike) == 1 else typed
+    _require(where, what, name, valid)
+    return name
 
 
 def _places(spec: SceneSpec) -> dict[str, PlaceSpec]:
@@ -78,11 +91,9 @@ def _check_groups(source: str, spec: SceneSpec) -> None:
         raise InputError(f"{source}: groups: the name {repeated[0]} is already taken")
 
 
-def _check_starting_places(
-    source: str, places: dict[str, PlaceSpec], objects: dict[str, BodySpec]
-) -> None:
-    free = dict(places)
-    for name, body in objects.items():
+def _check_starting_places(source: str, group: GroupSpec) -> None:
+    free = dict(group.places)
+    for name, body in (item for item in group.bodies.items() if item[1].mass):
         holds = body.attached_to is not None
         key, what = ("attached_to", "with") if holds else ("placed_at", "without")
         fitting = [
@@ -90,7 +101,7 @@ def _check_starting_places(
             for other, place in free.items()
             if place.accepts == body.kind and (place.freed_when is not None) == holds
         ]
-        wanted = f"free {body.kind} place {what} freed_when called"
+        wanted = f"free {body.kind} place {what} freed_when in its group called"
         _require(f"{source}: bodies.{name}.{key}", wanted, str(body.place), fitting)
         del free[str(body.place)]
 

@@ -58,9 +58,11 @@ def draw_layout(
         poses = _place([group for group, _ in copies], robot, rng)
         if len(poses) == len(copies):
             return _assemble(robot, copies, poses)
+    stuck = copies[len(poses)][0]
+    long, wide, _ = np.ptp(stuck.patches()[0], axis=0)
     raise InputError(
-        f"{source}: groups.{copies[len(poses)][0].name}: no room for it beside the robot and the "
-        "groups before it; move it, or lower its gap or count"
+        f"{source}: groups.{stuck.name}: no room for its {long:.1f} by {wide:.1f} m of floor "
+        "beside the robot and the groups before it; move it, split it, or lower its gap or count"
     )
 
 
@@ -126,7 +128,7 @@ def _assemble(robot: Floats, copies: list[tuple[Group, int]], poses: list[Floats
         replace(
             body,
             name=f"{body.name}{copy + 1}" if group.spec.count > 1 else body.name,
-            pose=places[body.spec.place].seat if body.spec.place else pose @ body.pose,
+            pose=pose @ body.pose,
         )
         for (group, copy), pose in zip(copies, poses, strict=True)
         for body in group.bodies

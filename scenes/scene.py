@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..capture import InputError, PathLike, read_yaml
+from ..capture import InputError, PathLike, naming, read_yaml
 from .bodies import build_body
 from .checks import check_scene, check_step
 from .layout import Group, Layout, draw_layout
+from .resting import check_resting
 from .schema import BodySpec, GroupSpec, SceneSpec, TaskSpec
 from .steps import Step
 
@@ -68,11 +69,14 @@ def load_scene(name_or_path: PathLike | Scene) -> Scene:
     source = path.stem if path.parent == SHIPPED else str(path)
     spec = _read(path, ())
     check_scene(source, spec)
-    groups = tuple(
-        Group(name, group, tuple(build_body(*body) for body in group.bodies.items()))
-        for name, group in spec.groups.items()
-    )
+    groups = tuple(_build_group(*group) for group in spec.groups.items())
+    for group in groups:
+        check_resting(source, group)
     return Scene(path.stem, source, spec, groups)
+
+
+def _build_group(name: str, spec: GroupSpec) -> Group:
+    return Group(name, spec, tuple(build_body(*body, spec.places) for body in spec.bodies.items()))
 
 
 def _find(name: str, folder: Path) -> Path:
@@ -90,10 +94,14 @@ def _read(path: Path, extended_by: Iterable[Path]) -> SceneSpec:
     groups = {name: _with_meshes_in(path.parent, group) for name, group in spec.groups.items()}
     if spec.extends is None:
         return spec.model_copy(update={"groups": groups})
-    base = _read(_find(spec.extends, path.parent), (*extended_by, path.resolve()))
+    with naming(f"{path}: extends"):
+        extended = _find(spec.extends, path.parent)
+    base = _read(extended, (*extended_by, path.resolve()))
     for name in groups.keys() & base.groups.keys():
-        stated = {key: getattr(groups[name], key) for key in spec.groups[name].model_fields_set}
-        groups[name] = base.groups[name].model_copy(update=stated)
+        old, new = base.groups[name], groups[name]
+        stated = {key: getattr(new, key) for key in new.model_fields_set}
+        added = {"bodies": old.bodies | new.bodies, "places": old.places | new.places}
+        groups[name] = old.model_copy(update=stated | added)
     stated = {key: getattr(spec, key) for key in spec.model_fields_set}
     return base.model_copy(update=stated | {"groups": base.groups | groups})
 

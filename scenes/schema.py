@@ -1,15 +1,50 @@
 """What a scene's YAML file may say. Metres, radians, kilograms and seconds throughout."""
 
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+FURTHEST_M = 30.0
+"""The floor ends here."""
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", text):
+        raise ValueError("a name starts with a letter, and has only a to z, digits, _ and -")
+    return text
+
+
+def _within(limit: float, unit: str) -> AfterValidator:
+    """Catches degrees and millimetres, which would otherwise give another scene without a word."""
+
+    def check(value: float) -> float:
+        if abs(value) > limit:
+            raise ValueError(f"{value:g} is past the limit of {limit:g}: give it in {unit}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _listed(*parts: str) -> BeforeValidator:
+    def check(value: object) -> object:
+        if not isinstance(value, list | tuple) or len(value) != len(parts):
+            raise ValueError(f"write it as [{', '.join(parts)}]")
+        return value
+
+    return BeforeValidator(check)
+
+
+XYZ = _listed("x", "y", "z")
+Name = Annotated[str, AfterValidator(_name)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Vector = tuple[float, float, float]
-Range = tuple[float, float]
+Metres = Annotated[float, _within(FURTHEST_M, "metres")]
+Radians = Annotated[float, _within(6.3, "radians")]
+Vector = Annotated[tuple[Metres, Metres, Metres], XYZ]
+Range = Annotated[tuple[Metres, Metres], _listed("least", "most")]
+Colour = Annotated[tuple[Share, Share, Share], _listed("red", "green", "blue")]
 Stage = Annotated[tuple[str, ...], Field(min_length=1)]
 
 ZERO = (0.0, 0.0, 0.0)
@@ -40,14 +75,14 @@ class Cylinder(Spec):
 class PartSpec(Spec):
     """One convex piece of a body."""
 
-    box: tuple[Positive, Positive, Positive] | None = None
+    box: Annotated[tuple[Positive, Positive, Positive], XYZ] | None = None
     cylinder: Cylinder | None = None
     sphere: Positive | None = None
     mesh: str | None = None
     scale: Positive = 1.0
     position: Vector = ZERO
-    rpy: Vector = ZERO
-    colour: tuple[Share, Share, Share] | None = None
+    rpy: Annotated[tuple[Radians, Radians, Radians], _listed("roll", "pitch", "yaw")] = ZERO
+    colour: Colour | None = None
     solid: bool = True
 
     @model_validator(mode="after")
@@ -60,7 +95,7 @@ class BodySpec(Spec):
     """A rigid body: fixed, or an object that can be moved if it has a mass."""
 
     parts: Annotated[tuple[PartSpec, ...], Field(min_length=1)]
-    colour: tuple[Share, Share, Share] = (0.6, 0.6, 0.6)
+    colour: Colour = (0.6, 0.6, 0.6)
     position: Vector = ZERO
     mass: NonNegative = 0.0
     kind: Name | None = None
@@ -119,9 +154,9 @@ class Placement(Spec):
     """A pose on the floor, drawn anew for each layout."""
 
     position: Vector = ZERO
-    yaw: float = 0.0
-    shift: tuple[NonNegative, NonNegative, NonNegative] = ZERO
-    turn: NonNegative = 0.0
+    yaw: Radians = 0.0
+    shift: Vector = ZERO
+    turn: Radians = 0.0
     distance: Range = (0.0, 0.0)
     """A further move this far from `position`, in any direction."""
 

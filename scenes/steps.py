@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-STEP = re.compile(r"\s*([^()\s]+)\s*\(\s*([^()\s]+)\s*\)\s*")
+STEP = re.compile(r"([^()]+)\(([^()]+)\)")
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,8 @@ class Step:
     @classmethod
     def parse(cls, text: str) -> "Step | None":
         """None if the text does not have the form `action(object)`."""
-        match = STEP.fullmatch(text)
-        return cls(match[1], match[2]) if match else None
+        match = STEP.fullmatch(text.strip())
+        return cls(match[1].strip(), match[2].strip()) if match else None
 
     def __str__(self) -> str:
         return f"{self.action}({self.target})"

@@ -47,3 +47,14 @@ def test_a_group_with_no_room_is_named(tmp_path):
     path.write_text("groups: {piano: {bodies: {piano: {parts: [{box: [1, 1, 1]}]}}}}")
     with pytest.raises(InputError, match=r"tight\.yaml: groups\.piano: no room"):
         load_scene(path).layout()
+
+
+def test_an_object_takes_up_room_at_its_place_not_at_its_groups_origin(tmp_path):
+    path = tmp_path / "room.yaml"
+    path.write_text("""
+groups:
+  room:
+    places: {spot: {accepts: box, position: [1, 0, 0.1]}}
+    bodies: {box: {kind: box, mass: 1, placed_at: spot, parts: [{box: [0.2, 0.2, 0.2]}]}}
+""")
+    assert load_scene(path).layout().objects["box"].pose[:3, 3] == pytest.approx([1, 0, 0.1])

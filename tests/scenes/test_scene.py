@@ -11,6 +11,8 @@ from kineme.capture import InputError
 from kineme.robots import LINKS
 from kineme.scenes import SCENE_NAMES, Step, load_scene
 from kineme.scenes.checks import ROBOT_NAMES
+from kineme.sim.motion.body import standing
+from kineme.sim.world import World
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "box_to_shelf.yaml"
 
@@ -34,8 +36,12 @@ def test_the_wheel_task_names_its_actions_and_steps():
     scene = load_scene("wheel")
     assert scene.actions == {"unscrew": "stud", "unhang": "hub", "hang": "hub", "screw": "stud"}
     assert [len(stage) for stage in scene.stages] == [3, 1, 1, 3]
-    assert scene.step(" unscrew( stud2 )") == Step("unscrew", "stud2")
     assert load_scene("floor").steps == ()
+
+
+@pytest.mark.parametrize("text", [" unscrew( stud2 )", "Unscrew(Stud2)", "un-screw (stud 2)"])
+def test_a_step_is_understood_however_it_is_typed(text):
+    assert load_scene("wheel").step(text) == Step("unscrew", "stud2")
 
 
 @pytest.mark.parametrize(
@@ -44,7 +50,7 @@ def test_the_wheel_task_names_its_actions_and_steps():
         ("wheel", "unscrew(stud9)", "no stud stud9; there is stud1, stud2, stud3"),
         ("wheel", "unscrew(hub)", "no stud hub"),
         ("wheel", "polish(hub)", "there is hang, screw, unhang, unscrew"),
-        ("wheel", "unscrew", "needs its object"),
+        ("wheel", "unscrew", "as action"),
         ("floor", "unscrew(stud1)", "has no task"),
     ],
 )
@@ -83,6 +89,20 @@ def test_an_unknown_scene_lists_the_shipped_ones():
         ("task.steps", [[]], "task.steps"),
         ("groups.desk.keep_clear", [[0, 0], [0, 1]], "least x"),
         ("extends", "scene.yaml", "extends itself"),
+        ("extends", "garage.yaml", "garage.yaml: no such scene"),
+        ("groups.shelf.yaw", 90, "90 is past the limit of 6.3: give it in radians"),
+        ("groups.desk.position", [1000, 0, 900], "give it in metres"),
+        ("groups.desk.shift", 0.1, "write it as [x, y, z]"),
+        ("groups.desk.places.desk1.position", [0, 0.13, 0], "box1: it would start inside desk"),
+        ("groups.desk.places.desk1.position", [0, 0.13, 0.08], "box1: it would start in mid-air"),
+        ("groups.desk.places.desk1.position", [0, 0.5, 0.06], "box1: it would start in mid-air"),
+        ("groups.desk.places.desk1.position", [0, 0, 0.06], "box1: it would start inside box2"),
+        ("groups.desk.bodies.box1.placed_at", "shelf1", "in its group called shelf1"),
+        (
+            "groups.desk.bodies.box1.parts",
+            [{"box": [0.2, 0.1, 0.1], "position": [0.1, 0.05, 0.05]}],
+            "add [-0.100, -0.050, -0.050] to the position of its parts",
+        ),
     ],
 )
 def test_a_mistake_is_one_line_naming_the_file_and_the_cause(tmp_path, key, value, message):
@@ -109,6 +129,23 @@ def test_an_extension_changes_only_what_it_states(tmp_path):
     assert scene.steps == load_scene("wheel").steps
 
 
+def test_an_extension_adds_to_the_bodies_of_a_group(tmp_path):
+    jack = {"jack": {"parts": [{"box": [0.1, 0.1, 0.1]}]}}
+    scene = load_scene(write(tmp_path, {"extends": "wheel", "groups": {"car": {"bodies": jack}}}))
+    before = {body.name for body in load_scene("wheel").layout().bodies}
+    assert {body.name for body in scene.layout().bodies} == before | {"jack"}
+
+
+def test_a_mesh_too_fine_for_the_simulator_keeps_its_shape(tmp_path):
+    fine = trimesh.creation.box([0.2, 0.4, 0.6]).subdivide_to_size(0.01)
+    assert len(fine.faces) > 50_000
+    fine.export(tmp_path / "fine.stl")
+    (body,) = load_scene(with_mesh(tmp_path, "fine.stl")).layout().bodies
+    with World() as world:
+        world.reset([body], standing(np.zeros(3)).coordinates[0])
+    assert body.parts[0].mesh.volume == pytest.approx(0.2 * 0.4 * 0.6)
+
+
 @pytest.mark.parametrize("suffix", ["stl", "obj"])
 def test_a_mesh_is_read_beside_its_scene_and_travels_with_it(tmp_path, suffix):
     trimesh.creation.box([100, 200, 300]).export(tmp_path / f"thing.{suffix}")
@@ -121,11 +158,13 @@ def test_a_mesh_is_read_beside_its_scene_and_travels_with_it(tmp_path, suffix):
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [
-        ("a.stl", None, "no such mesh file"),
+        ("a.stl", None, "no such file"),
         ("a.dae", "", "must be .stl or .obj"),
         ("a.stl", "not a mesh", "no faces|not a readable"),
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "flat"),
         ("a.obj", "v 0 0 0\nv 90 0 0\nv 0 90 0\nv 0 0 90\nf 1 2 3\nf 1 2 4\n", "scale: 0.001"),
+        ("a.obj", "v 0 0 0\nv .001 0 0\nv 0 .001 0\nv 0 0 .001\nf 1 2 3\nf 1 2 4\n", "0.001 m"),
+        ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -1 -2 -3\nv 0 0 1\nf -1 -2 -3\n", "relative"),
     ],
 )
 def test_a_bad_mesh_is_refused(tmp_path, file, text, message):
