@@ -70,6 +70,8 @@ def learn(
     reading = Reading(**options, up=up and up.lower())
     _check_options(library, frozen, epochs, jobs, narrated or not speech.is_given)
     learnt = working_copy(library)
+    if frozen and learnt.actions and not (narrated or learnt.channels):
+        raise InputError(f"{learnt.source}: it has only narrated actions: give --narrated too")
     folder = None if out is None else output_folder(out)
     if folder and not force:
         check_outputs(folder, [*paths, known, reading.mapping], file_of(library), frozen)

@@ -56,11 +56,13 @@ def watch(
     The library is saved every minute and however the stream ends: Ctrl-C ends it like its last
     line, and a bad line raises after saving.
     """
+    reading = Reading(**options)
+    if reading.end is not None and reading.end <= (reading.start or 0):
+        raise InputError(f"--end is {reading.end:g}: it must come after the start")
     target = _target(library, save, frozen, force)
     if target is None and not frozen:
         on_note("Nothing is kept: give --save FILE to keep what is learnt.")
     learnt = working_copy(library)
-    reading = Reading(**options)
     stream = TableStream(lines, reading.rate, reading.units, reading.subject)
     choice = Choice(channels, learnt.channels, reading.mapping)
     feed = _Feed(stream, choice, learnt, method, frozen, reading.start)

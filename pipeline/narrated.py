@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..capture import InputError, PathLike, Recording, Span, Utterance, point_channels
+from ..capture import InputError, PathLike, Recording, Span, Utterance, naming, point_channels
 from ..learner import Library, Segment
 from ..learner.narrated import (
     Action,
@@ -62,7 +62,7 @@ def learn_narrated(
     first = next(recordings)
     earlier = library.actions if library is not None else {}
     learnt = [*earlier, *(action.name for action in earlier.values() if action.name)]
-    if not _is_about_objects(first, narrations, speech, learnt):
+    if not _is_about_objects(first, narrations, speech, learnt, reading.mapping):
         return None
     upright = with_up_axes([first, *recordings])
     return learn_sessions(
@@ -135,10 +135,12 @@ def _is_about_objects(
     narrations: Sequence[Sequence[Utterance]],
     speech: Speech,
     learnt: Sequence[str],
+    mapping: PathLike | None,
 ) -> bool:
     if speech.hand or speech.objects or any(speech.kinds.values()):
         return True
-    whole_body = is_whole_body(recording.channels, parents=recording.parents)
+    with naming(recording.source):
+        whole_body = is_whole_body(recording.channels, mapping, recording.parents)
     body_alone = whole_body and not has_fixtures(recording)
     return names_objects(narrations, speech.kinds, learnt, recording, body_alone)
 

@@ -5,9 +5,9 @@ from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import partial
 
-from ..capture import InputError, PathLike
+from ..capture import InputError, PathLike, naming
 from ..learner import Library
-from ..scenes import Scene, Step, load_scene
+from ..scenes import Scene, load_scene
 from ..sim.outcome import Outcome
 from ..sim.programme import check_primitive
 from ..sim.task import check_steps, task_steps
@@ -81,17 +81,20 @@ def _check_options(
 
 def _sequences(library: Library, steps: Sequence[str], scene: Scene) -> list[tuple[str, ...]]:
     """The steps of each kind of trial."""
-    steps = steps or task_steps(scene, library)
-    if steps:
-        sequences = [tuple(steps)]
-    else:
-        movements = [leaf.name for leaf in library.leaves if not leaf.reference]
-        sequences = [(name,) for name in movements or library.names]
+    if not steps:
+        with naming(f"{scene.source}: its task"):
+            steps = task_steps(scene, library)
+    movements = ((name,) for name in library.names if not library[name].reference)
+    sequences = [tuple(steps)] if steps else list(movements)
     if not sequences:
-        raise InputError(f"{library.source}: the library has no primitives to run")
-    for name in dict.fromkeys(step for each in sequences for step in each if not Step.parse(step)):
-        check_primitive(library, name)
-    check_steps([step for step in steps if Step.parse(step)], scene, library)
+        lack = "only actions on objects: give the --scene of their task"
+        raise InputError(f"{library.source}: it has {lack if library.names else 'no primitives'}")
+    for step in dict.fromkeys(step for each in sequences for step in each):
+        if "(" in step:  # no primitive's name has one
+            scene.step(step)
+        else:
+            check_primitive(library, step)
+    check_steps(steps, scene, library)
     return sequences
 
 

@@ -33,6 +33,7 @@ from .progress import track
 from .ranges import check_range
 from .reading import Reading, ReadOptions
 from .scoring import truth_of
+from .speech import said_during
 from .upright import with_up_axes
 
 KINDS = ("exercise", "wheel")
@@ -159,6 +160,9 @@ def _task(
     actions = ceil(seconds / SHORTEST_ACTION_S) if seconds else wheel.ACTIONS_EACH
     for shown in wheel.task_demonstrations(scene, seed, people, actions):
         whole = sum(span.end <= (seconds or np.inf) for span in shown.truth)
+        if not whole:
+            first_s = ceil(shown.truth[0].end)
+            raise InputError(f"--seconds is {seconds:g}, but a first action ends at {first_s} s")
         markers = shown.markers.between(0, seconds)
         yield Synthesized(markers, shown.truth[:whole], shown.narration[:whole])
 
@@ -167,10 +171,8 @@ def _narration_during(file: PathLike, recording: Recording) -> list[Utterance]:
     path = None
     with suppress(InputError):
         path = narration_of(file)
-    offset = recording.start_s
     said = [] if path is None else read_narration(path)
-    moved = (Utterance(each.time - offset, each.end - offset, each.text) for each in said)
-    return [each for each in moved if 0 <= each.time < recording.duration]
+    return said_during(said, recording.start_s, recording.start_s + recording.duration)
 
 
 def _recorded(

@@ -88,7 +88,7 @@ def learn(
     if not learnt.library.names:
         print("A movement has to come several times to become a primitive.")
     elif not frozen:
-        _suggest_next(learnt)
+        _suggest_next(learnt, scene)
 
 
 @o.reads_recordings
@@ -157,14 +157,14 @@ def _print_learnt(learnt: "Learnt", continued: bool) -> None:
         print(f"The results that were there are kept in {learnt.earlier}")
 
 
-def _suggest_next(learnt: "Learnt") -> None:
+def _suggest_next(learnt: "Learnt", scene: str | None) -> None:
     saved, *_, last = learnt.written
     if last.suffix == ".html":
         print(f"Next: open {last} to see each primitive move")
     if unnamed := [name for name in learnt.library.names if re.fullmatch(r"p\d+", name)]:
         suggest("rename", saved, unnamed[0], "NAME")
     if learnt.actions:
-        suggest("run", saved, "--scene", "SCENE", "--out", "ran", "--video")
+        suggest("run", saved, "--scene", scene or "SCENE", "--out", "ran", "--video")
     elif learnt.whole_body:
         suggest("run", saved, "--out", "ran", "--video")
 

@@ -111,7 +111,8 @@ def synth(
     for each in made:
         print(f"Wrote {each.path}: {each.markers.duration:.0f} s, {len(each.truth)} motions")
     narrated = ["--narrated"] if made[0].narration else []
-    suggest("learn", *(each.path for each in made), *narrated, "--out", "learnt")
+    listening = ["--scene", scene] if scene else []
+    suggest("learn", *(each.path for each in made), *narrated, *listening, "--out", "learnt")
 
 
 @o.reads_recordings

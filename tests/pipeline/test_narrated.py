@@ -189,6 +189,16 @@ def test_an_unknown_noun_is_an_error_beside_marked_objects_but_not_for_a_body_al
     assert learn_narrated([take], Speech(actions=["loosen"])) is None
 
 
+def test_a_map_makes_it_a_body_alone(shown, take, tmp_path):
+    write_narration([Utterance(5, 5, "sit on the chair")], take.with_name("take.narration.csv"))
+    body = shown.markers.select(point_channels(p for p in shown.markers.points if not p.islower()))
+    names = tuple(channel.replace("LKNE", "M7") for channel in body.channels)
+    write(replace(body.between(0, 15), channels=names, parents={}), take)
+    (tmp_path / "map.yaml").write_text("left_knee_outer: M7")
+    reading = Reading(mapping=tmp_path / "map.yaml")
+    assert learn_narrated([take], Speech(actions=["sit"]), reading) is None
+
+
 def test_plain_speech_reads_the_recording_once(shown, take, monkeypatch):
     speak(take, shown, SPEECH)
     reads = []

@@ -4,8 +4,8 @@ import imageio_ffmpeg
 import numpy as np
 import pytest
 
-from kineme.capture import InputError, read
-from kineme.learner import Learner
+from kineme.capture import InputError, Recording, point_channels, read
+from kineme.learner import Learner, Library
 from kineme.pipeline import learn, run, running
 from kineme.robots import COORDINATES, JOINTS, fit_recording, forward_kinematics
 
@@ -104,6 +104,8 @@ def test_the_report_of_learning_is_left_in_place(library, lever, tmp_path):
     [
         ({"steps": ["curls"]}, "no primitive named 'curls'; it has .*curl"),
         ({"steps": ["unscrew(stud1)"]}, "unscrew"),
+        ({"steps": ["hang(hub),screw(stud1)"], "scene": "wheel"}, "each step on its own"),
+        ({"scene": "wheel"}, "wheel: its task: .*no primitive named 'unscrew'"),
         ({"trials": 0}, "--trials"),
         ({"seed": -1}, "--seed"),
         ({"video": True}, "--out"),
@@ -114,6 +116,16 @@ def test_the_report_of_learning_is_left_in_place(library, lever, tmp_path):
 def test_bad_requests_are_named(library, options, message):
     with pytest.raises(InputError, match=message):
         run(library, **options)
+
+
+def test_actions_ask_for_their_scene_and_for_narration(lever):
+    actions = Library()
+    path = Recording.from_array(np.eye(3), 50, point_channels(["hand"]))
+    actions.add_action("poke", "button", [path])
+    with pytest.raises(InputError, match="give the --scene"):
+        run(actions)
+    with pytest.raises(InputError, match="give --narrated"):
+        learn(lever(), library=actions, frozen=True)
 
 
 def test_a_library_without_a_body_cannot_be_run():

@@ -140,6 +140,12 @@ def test_having_nowhere_to_cache_kernels_is_one_line(work):
     assert b"NUMBA_CACHE_DIR" in message
 
 
+def test_the_suggested_commands_keep_the_scene(kineme):
+    printed = kineme("synth wheel --scene wheel --people 1 --seconds 30 --out changes").out
+    printed = kineme(printed.partition("Next: kineme ")[2].replace("learnt", "actions")).out
+    assert "run actions/library.npz --scene wheel " in printed
+
+
 def test_ctrl_c_is_status_130(kineme, monkeypatch):
     monkeypatch.setattr(pipeline, "show", lambda _: signal.default_int_handler(signal.SIGINT, None))
     assert kineme("show learnt", status=130).err == "kineme: interrupted\n"
@@ -165,6 +171,8 @@ def test_ctrl_c_is_status_130(kineme, monkeypatch):
         ("generate learnt/library.npz nothing x.csv", "nothing"),
         ("run learnt/library.npz --out x --scene moon", "clutter"),
         ("synth exercise --out .", "--force"),
+        ("synth wheel --out x --seconds 5 --people 1", "a first action ends"),
+        ("watch --start 20 --end 10", "--end"),
         ("synth dance --out x", "exercise"),
         ("convert person1.c3d person1.c3d", "input"),
         ("replay person1.c3d --out x --seed -1", "--seed"),
