@@ -91,7 +91,7 @@ class Rules:
         """Lets go of what the hand holds. A place that holds objects must accept it first."""
         name = str(self.held)
         if place.holds:
-            if reason := self._blocker(place) or self.misfit(name, place):
+            if reason := self._blocker(place) or self._off_seat(name, place):
                 return f"{name} does not go on {place.name}: {reason}"
             self._hold(place, name)
         else:
@@ -111,7 +111,13 @@ class Rules:
         reason = self._misfit(offset, place)
         return reason and f"{self.held} is not lined up with {place.name}: {reason}"
 
-    def misfit(self, name: str, place: Place) -> str | None:
+    def unsettled(self, name: str, place: Place) -> str | None:
+        """Why an object that was left at a place is not as it should be there."""
+        if (tightness := self.tightness.get(place.name, 1)) < 1:
+            return f"it is only {tightness:.0%} done up"
+        return self._off_seat(name, place)
+
+    def _off_seat(self, name: str, place: Place) -> str | None:
         return self._misfit(self._offset(name, place), place)
 
     def _misfit(self, offset: Floats, place: Place) -> str | None:
@@ -141,7 +147,7 @@ class Rules:
         places = [
             place
             for place in self._layout.places.values()
-            if place.spec.accepts == kind and not place.holds and not self.misfit(name, place)
+            if place.spec.accepts == kind and not place.holds and not self._off_seat(name, place)
         ]
         nearest = min(
             places, key=lambda p: np.linalg.norm(self._offset(name, p)[:3, 3]), default=None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from statistics import mode
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -120,7 +121,7 @@ def choose_stance(performer: Performer, job: Job, shared_with: Floats) -> Floats
         faults.append(job.fault(performer, upright))
         if faults[-1] is None and performer.is_free(upright, performer.load, MARGIN_M):
             return stance
-    fault = next((f for f in faults if f), "there is no room")
+    fault = mode(fault or "there is no room" for fault in faults)
     reason = f"found nowhere to stand to handle {job.load.body}: {fault}"
     performer.fail("no_path", reason, (job.load.body,))
 

@@ -67,10 +67,15 @@ class Task:
 
     @property
     def state(self) -> TaskState:
-        stock, tightness = self._rules.stock(), self._rules.tightness
+        stock = self._rules.stock()
         goal = self._scene.spec.task.goal if self._scene.spec.task else {}
-        unmet = [p for p in goal if not stock.meets(p, goal[p]) or tightness.get(p, 1) < 1]
-        return TaskState(stock.at, self._rules.held, dict(tightness), tuple(unmet))
+        unmet = [
+            place
+            for place, wanted in goal.items()
+            if not stock.meets(place, wanted)
+            or self._rules.unsettled(str(stock.occupant(place)), self._layout.places[place])
+        ]
+        return TaskState(stock.at, self._rules.held, dict(self._rules.tightness), tuple(unmet))
 
     def perform(self, text: str) -> None:
         """Puts down and fetches what the step needs, then performs the learnt action."""
@@ -147,9 +152,6 @@ class Task:
         self._last_place = place
 
     def _check_left(self, name: str, place: Place) -> None:
-        reason = self._rules.misfit(name, place)
-        if not reason and (tightness := self._rules.tightness.get(place.name, 1)) < 1:
-            reason = f"it is only {tightness:.0%} done up"
-        if reason:
+        if reason := self._rules.unsettled(name, place):
             reason = f"{name} is not in place on {place.name}: {reason}"
             self._performer.fail("task", reason, (name, place.name))

@@ -172,3 +172,10 @@ def test_a_bad_mesh_is_refused(tmp_path, file, text, message):
         (tmp_path / file).write_text(text)
     with pytest.raises(InputError, match=message):
         load_scene(with_mesh(tmp_path, file))
+
+
+def test_a_mesh_with_a_latin_1_comment_is_read(tmp_path):
+    text = "# Gehäuse, Maßstab 1:1\n" + trimesh.creation.box([0.1, 0.2, 0.3]).export(None, "obj")
+    (tmp_path / "case.obj").write_text(text, encoding="latin-1")
+    (body,) = load_scene(with_mesh(tmp_path, "case.obj")).layout().bodies
+    assert body.parts[0].size == pytest.approx([0.1, 0.2, 0.3])

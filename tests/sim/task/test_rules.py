@@ -103,3 +103,9 @@ def test_an_object_that_has_fallen_is_at_no_place(world, rules):
     assert rules.stock().at["spare"] == "rack2"
     world.place("spare", pose_of((3, 3, 0.3)))
     assert rules.stock().at["spare"] is None
+
+
+def test_a_held_object_that_is_forced_off_its_seat_is_not_in_place(world, rules):
+    assert rules.unsettled("tire", HUB) is None
+    world.place("tire", HUB.seat @ pose_of((-0.03, 0, 0)))
+    assert "3.0 cm off" in rules.unsettled("tire", HUB)
