@@ -95,8 +95,7 @@ def prepare(trajectories: Sequence[tuple[str, Recording]]) -> Act:
     for remedy in REMEDIES:
         coordinates, passages = _chained(trajectories, has_base, remedy)
         motion = grounded(coordinates, has_base, remedy)
-        learnt = motion[passages[0].start : passages[-1].frames.stop]
-        if objection := needs_support(learnt, has_base):
+        if objection := needs_support(motion, has_base):
             break
         lead_in = between(settled(motion.first), motion.first, LEAD_IN_S)
         balanced = balance(joined([lead_in, motion, motion.held(WEIGHT_SHIFT_S)]))

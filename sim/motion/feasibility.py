@@ -7,6 +7,7 @@ from ...robots import HUMANOID, SOLE_SIZE_M, forward_kinematics
 from ..poses import turned
 from ..world import GRAVITY
 from .body import LEGS, SOLES, foot_poses
+from .contacts import rearness
 from .motion import RATE, Motion
 from .pendulum import acceleration, centre_of_pressure
 from .support import Support, support_of
@@ -24,7 +25,9 @@ STILL_RAD_S = 0.3
 def needs_support(learnt: Motion, has_base: bool) -> str | None:
     """Whether the feet alone could carry each posture that the unbalanced motion rests in."""
     still = abs(np.gradient(learnt.coordinates[:, LEGS], axis=0)).max(axis=1) * RATE < STILL_RAD_S
-    postures = learnt.coordinates[still & learnt.planted.all(axis=1)]
+    # A walk that was cut in mid-stride is held still there too, but is not resting on anything.
+    side_by_side = learnt.planted.all(axis=1) & (rearness(learnt.feet).max(axis=1) == 0)
+    postures = learnt.coordinates[still & side_by_side]
     off = _overhang(postures)
     if not has_base:
         # The lean was guessed from the ankles: the trunk may as well have been upright.

@@ -62,6 +62,12 @@ def test_sitting_is_refused_with_the_reason(movement):
         prepare([("sit", movement("stand", "sit", "sit"))])
 
 
+def test_sitting_is_refused_even_if_it_ends_as_it_arrives(movement):
+    arriving = Recording.from_array(movement("stand", "sit").frames[:-8], 50, JOINTS)
+    with pytest.raises(Failure, match="seat"):
+        prepare([("sit", arriving)])
+
+
 def test_a_jump_is_refused(movement):
     frames = ground_base(movement("stand", "arm").frames)
     frames[:, 2] += 0.3 * np.sin(np.linspace(0, np.pi, len(frames)))
