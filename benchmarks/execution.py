@@ -24,10 +24,10 @@ from kineme.sim.programme import prepare_steps
 from kineme.sim.trial import set_stage
 from kineme.sim.world import STEP_S, World
 
-FIRST_SEED = 9000
+FIRST_SEED = 60_000
 """Seeds below this were used while developing."""
 SEEDS_PER_PRIMITIVE = 2
-SEQUENCES = 6
+SEQUENCES = 30
 MOVING_RAD = 0.3
 """A joint counts towards a primitive's range of motion if it turns by this much."""
 PUSH_N_S = 6.0
