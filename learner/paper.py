@@ -8,7 +8,7 @@ import numpy as np
 
 from ..capture import Floats, carried_forward
 from .hmm_clusterer import HmmClusterer, TreeSettings
-from .method import Cut, Method
+from .method import STEP_S, Cut, Method
 from .switches import SwitchFinder, SwitchSettings
 
 
@@ -21,6 +21,9 @@ class PaperSettings:
     """Segments outside these durations are not clustered (section IV)."""
     least_range_rad: float = 0.075
     """A segment in which no joint covers this much is rest, which is not listed."""
+    sway_rad_s: float = 0.1
+    most_sway_rad: float = 0.15
+    """So is a longer one that stays under both of these, since sway adds up with time."""
 
 
 class PaperSegmenter:
@@ -55,7 +58,9 @@ class PaperSegmenter:
     def _close(self, end: int, at: int) -> Iterator[Cut]:
         start, frames = self._start, self._open[: end - self._start + 1]
         self._start, self._open = end, self._open[end - start :]
-        if widest_range(frames) >= self._settings.least_range_rad:
+        settings = self._settings
+        sway = min(settings.sway_rad_s * (end - start) * STEP_S, settings.most_sway_rad)
+        if widest_range(frames) >= max(settings.least_range_rad, sway):
             yield Cut(start, end, at)
 
 

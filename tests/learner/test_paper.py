@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.ndimage import gaussian_filter1d
 
 from kineme.learner import Learner, Library
 from kineme.learner.paper import widest_range
@@ -83,6 +84,15 @@ def test_standing_still_yields_nothing(frames):
     still = np.random.default_rng(0).normal(0.5, 0.01, (frames, 4))
     still[:200, 0] = still[:, 1] = np.nan
     assert learn(still)[0] == []
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_sway_and_a_drifting_posture_yield_nothing(seed):
+    noise = np.random.default_rng(seed).normal(size=(2, 60 * RATE, 4))
+    quick, slow = (
+        gaussian_filter1d(n, s * RATE, axis=0) for n, s in zip(noise, (0.4, 5), strict=True)
+    )
+    assert learn(0.02 * quick / quick.std() + 0.03 * slow / slow.std())[0] == []
 
 
 def test_range_ignores_glitches_and_gaps():
