@@ -1,7 +1,7 @@
 """Acclaim skeleton files (.asf)."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -47,7 +47,8 @@ def read_skeleton(lines: Iterable[str]) -> Skeleton:
     factor = _numbers(units, "length", 1)[0] if "length" in units else 1.0
     if factor < 1e-9:
         raise InputError(f"line {units['length'].line}: the unit of length must be positive")
-    angle_unit = "rad" if units.get("angle", Row(0, [])).cell(1).startswith("rad") else "deg"
+    angles = units.get("angle", Row(0, [])).cell(1).lower()
+    angle_unit = "rad" if angles.startswith("rad") else "deg"
     bones = [_root(_fields(sections[":root"]), RADIANS[angle_unit])]
     bones += [_bone(fields, RADIANS[angle_unit]) for fields in _blocks(sections[":bonedata"])]
     check_size(0, 3 * len(bones))
@@ -123,6 +124,9 @@ def _bone(fields: Fields, radians: float) -> Bone:
 
 
 def _joined(bones: Sequence[Bone], hierarchy: Sequence[Row]) -> list[Bone]:
+    name, count = Counter(bone.name for bone in bones).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"the :bonedata has {count} bones named {quoted(name)}")
     loose = {bone.name: bone for bone in bones[1:]}
     children: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for row in hierarchy:

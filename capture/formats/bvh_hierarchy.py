@@ -1,5 +1,6 @@
 """The HIERARCHY half of a BVH file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,9 @@ from ..errors import InputError, quoted
 from ..limits import MAX_DEPTH, check_size
 from ..rows import Row, header_number
 
-_KEYWORDS = {"OFFSET", "CHANNELS", "JOINT", "{", "}"}
+_KEYWORDS = {"OFFSET", "CHANNELS", "ROOT", "JOINT", "{", "}"}
+_COMMENT = re.compile(r"(?:^|(?<=[{}])) ?#.*")
+"""Only where a statement would start, since a name may hold a #."""
 _CHANNELS = {axis + kind for axis in "xyz" for kind in ("position", "rotation", "scale")}
 
 
@@ -24,6 +27,7 @@ def read_hierarchy(rows: Iterator[Row]) -> list[Joint]:
     """The joints and end sites, parents first. Takes the rows up to and including MOTION."""
     joints: list[Joint] = []
     open_joints: list[int] = []
+    placed = {0}
     for row in _statements(rows):
         keyword = row.cells[0].upper()
         if keyword in ("ROOT", "JOINT", "END") and (keyword == "ROOT") != bool(open_joints):
@@ -35,11 +39,14 @@ def read_hierarchy(rows: Iterator[Row]) -> list[Joint]:
             _check_limits(row, len(joints), len(open_joints))
         elif keyword in ("OFFSET", "CHANNELS") and open_joints[-1:] == [len(joints) - 1]:
             joints[-1] = _described(joints[-1], row)
+            if keyword == "OFFSET":
+                placed.add(len(joints) - 1)
         elif keyword == "}" and open_joints:
-            open_joints.pop()
+            if (closed := open_joints.pop()) not in placed:
+                raise InputError(f"line {row.line}: {quoted(joints[closed].name)} has no OFFSET")
         elif keyword == "MOTION" and not open_joints and any(j.channels for j in joints):
             return joints
-        elif keyword not in ("HIERARCHY", "{") and not keyword.startswith("#"):
+        elif keyword not in ("HIERARCHY", "{"):
             cause = "; a } is missing" if keyword in ("MOTION", "ROOT") and open_joints else ""
             raise InputError(f"line {row.line}: did not expect {quoted(row.cells[0])} here{cause}")
     raise InputError("the file is cut short: it ends before MOTION")
@@ -49,7 +56,8 @@ def _statements(rows: Iterator[Row]) -> Iterator[Row]:
     """A row for each keyword or brace, since some writers put several on a line."""
     for row in rows:
         words: list[str] = []
-        for word in " ".join(row.cells).replace("{", " { ").replace("}", " } ").split():
+        text = _COMMENT.sub("", " ".join(row.cells))
+        for word in text.replace("{", " { ").replace("}", " } ").split():
             is_name = words in (["ROOT"], ["JOINT"]) and word != "{"
             if words and not is_name and (word in _KEYWORDS or words[0] in ("{", "}")):
                 yield Row(row.line, words)
@@ -58,7 +66,8 @@ def _statements(rows: Iterator[Row]) -> Iterator[Row]:
                 yield Row(row.line, words[:-1])
                 words = ["End"]
             words.append(word)
-        yield Row(row.line, words)
+        if words:
+            yield Row(row.line, words)
 
 
 def _check_limits(row: Row, joints: int, depth: int) -> None:
@@ -82,4 +91,6 @@ def _described(joint: Joint, row: Row) -> Joint:
                 f"line {row.line}: {quoted(channel)} is no channel; "
                 "expected X, Y or Z and then position, rotation or scale"
             )
+        if channel.endswith("position") and channels.count(channel) > 1:
+            raise InputError(f"line {row.line}: {channel} is listed twice")
     return replace(joint, channels=channels)

@@ -65,6 +65,15 @@ def test_positions_agree_with_scipys_rotations(saved, skeleton):
     assert read(saved("86_10.amc", AMC), rate=60).rate == 60
 
 
+def test_radians_may_be_declared_in_capitals(saved):
+    asf = ASF.replace("angle deg", "ANGLE RAD")
+    for degrees in ("15 0 -20", "10 30 20"):
+        radians = np.radians([float(word) for word in degrees.split()])
+        asf = asf.replace(degrees, " ".join(map(str, radians)))
+    saved("86.asf", asf)
+    assert_allclose(read(saved("86_10.amc", AMC)).frames[0], expected_pose())
+
+
 def test_bones_in_another_order_and_a_jump_in_the_numbers(saved, skeleton):
     reordered = "".join(reversed(FRAME.splitlines(keepends=True)))
     frames = read(saved("86_10.amc", f"{AMC}8\n{reordered}")).frames
@@ -88,6 +97,7 @@ def test_another_persons_skeleton_is_not_used(saved, skeleton, refusal):
         (ASF[:200], AMC, "86.asf: there is no :hierarchy"),
         (ASF.replace("thigh shin", "thigh shin\nshin thigh"), AMC, "two parents"),
         (ASF.replace("thigh shin", ""), AMC, "does not join shin"),
+        (ASF.replace("name shin", "name thigh"), AMC, "2 bones named 'thigh'"),
     ],
     ids=lambda value: repr(value[-12:]),
 )

@@ -85,6 +85,21 @@ def test_the_unit_follows_from_the_skeletons_size(saved, size):
     assert_allclose(other.frames, metres.frames)
 
 
+@pytest.mark.parametrize(
+    ("plain", "other"),
+    [
+        ("  JOINT", "# a JOINT {follows}\n  JOINT"),
+        ("Arm.1 {", "Arm.1 { # its OFFSET"),
+        ("HIERARCHY\n", "HIERARCHY "),
+    ],
+)
+def test_comments_and_line_breaks_change_nothing(saved, plain, other):
+    expected = read(saved("plain.bvh", ARM))
+    recording = read(saved("other.bvh", ARM.replace(plain, other)))
+    assert recording.channels == expected.channels
+    assert_allclose(recording.frames, expected.frames)
+
+
 def test_an_added_t_pose_makes_no_movement_but_a_fast_start_is_kept(saved):
     motion = np.zeros((20, 18))
     motion[:, 6] = 60 + 8 * np.arange(20)
@@ -104,6 +119,8 @@ def test_an_added_t_pose_makes_no_movement_but_a_fast_start_is_kept(saved):
         (ARM.replace("  }\n", ""), "a } is missing"),
         (ARM.replace("CHANNELS 4", "CHANNELS 3"), "line 8"),
         (ARM.replace("Zrot", "Wrot"), "line 5: 'wrotation'"),
+        (ARM.replace("OFFSET 50 0 0", ""), "line 10: 'Left Arm.1' has no OFFSET"),
+        (ARM.replace("Yposition", "Xposition"), "line 5: xposition is listed twice"),
         (ARM.replace(".0083333", "0"), "--rate"),
         ("HIERARCHY\nROOT a {\n" + "JOINT b {\n" * 5000, "limit of 200"),
     ],
