@@ -11,7 +11,8 @@ from .alignment import Indices
 def piecewise_means(series: Floats, window: int, pieces: int, flat: float) -> Floats:
     """Each window, standardised, as the means of `pieces` equal parts: (windows, pieces).
 
-    A window whose standard deviation is under `flat` is only centred, or noise would become shape.
+    A window whose standard deviation is under `flat` is only centred, so an odd alphabet gives it
+    one word. An even one still spells its shape, which is all that a carried object's distance has.
     """
     windows = sliding_window_view(series, window)
     spread = windows.std(axis=1, keepdims=True)

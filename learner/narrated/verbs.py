@@ -14,9 +14,11 @@ LONGEST_QUESTION = 12
 SUBJECTS = word_set("i i'm i'll i've we we're we'll we've")
 _HELPERS = word_set(
     "going gonna to want wanna need needed have be been being can try trying able of yet even "
-    "really just you"
+    "really just you start begin"
 )
-_NOT_NOW = word_set("not never dont cant wont cannot without instead already still keep")
+_NOT_NOW = word_set(
+    "not never dont didnt havent shouldnt cant wont cannot without instead already still keep"
+)
 _OTHER_TIME = word_set("before after until if")
 _OVER = word_set("done finished")
 

@@ -106,6 +106,8 @@ def test_words_become_steps(text, expected):
         "[screws rattling]",
         "I'm not going to unscrew that",
         "no need to hang it",
+        "before I start unscrewing",
+        "I didnt unscrew it",
     ],
 )
 def test_chatter_is_skipped_and_counted(text):
