@@ -17,8 +17,8 @@ from kineme.learner import Library
 from kineme.learner.narrated import Vocabulary
 from kineme.pipeline.executor import open_executor
 from kineme.pipeline.narrated import learn_narrated, learn_sessions
-from kineme.scenes import Layout, Scene, load_scene
-from kineme.sim.poses import angles_of, moved
+from kineme.scenes import Layout, Scene, angles_of, load_scene
+from kineme.sim.placements import relocated
 from kineme.sim.synth.wheel import task_demonstrations
 from kineme.sim.task import Task
 from kineme.sim.trial import TrialSettings, run_trial, set_stage
@@ -90,7 +90,7 @@ class WholeDemonstration:
         with World(drawn=False) as world:
             world.reset(layout.bodies, self.samples[0][0])
             for coordinates, held, pose in self.samples:
-                posed = moved(coordinates, np.zeros(3), placement)
+                posed = relocated(coordinates, np.zeros(3), placement)
                 posed[2] += shift[2, 3]
                 world.robot.place(posed)
                 if held:

@@ -1,6 +1,6 @@
-"""Plain bodies and places, ready for a simulator. A pose is a 4 × 4 matrix."""
+"""Plain bodies and places, ready for a simulator."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,33 +9,14 @@ from typing import Literal
 import numpy as np
 import trimesh
 from scipy.spatial import ConvexHull
-from scipy.spatial.transform import Rotation
 
 from ..capture import Floats
 from .meshes import read_mesh
+from .poses import moved, pose_of, rotation_of
 from .schema import ZERO, BodySpec, Cylinder, PartSpec, PlaceSpec
 
 CYLINDER_SIDES = 24
 Z_ONTO = {"x": (0.0, np.pi / 2, 0.0), "y": (-np.pi / 2, 0.0, 0.0), "z": ZERO}
-
-
-def pose_of(position: Sequence[float] | Floats, rpy: Sequence[float] = ZERO) -> Floats:
-    pose = np.eye(4)
-    pose[:3, :3] = Rotation.from_euler("xyz", rpy).as_matrix()
-    pose[:3, 3] = position
-    return pose
-
-
-def inverted(pose: Floats) -> Floats:
-    inverse = np.eye(4)
-    inverse[:3, :3] = pose[:3, :3].T
-    inverse[:3, 3] = -pose[:3, 3] @ pose[:3, :3]
-    return inverse
-
-
-def moved(pose: Floats, points: Floats) -> Floats:
-    """`points`, (..., 3) in the frame `pose`, in the frame that `pose` is given in."""
-    return points @ pose[:3, :3].T + pose[:3, 3]
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,11 +115,11 @@ def _build_part(spec: PartSpec, body: BodySpec) -> Part:
     else:
         shape, mesh = "mesh", read_mesh(Path(str(spec.mesh)), spec.scale)
     colour = (*(spec.colour or body.colour), 1.0)
-    return Part(shape, mesh, pose_of(spec.position, spec.rpy), colour, spec.solid)
+    return Part(shape, mesh, pose_of(spec.position, rotation_of(spec.rpy)), colour, spec.solid)
 
 
 def _prism(spec: Cylinder) -> trimesh.Trimesh:
     """A cylinder with a flat side down: an ideal one would roll away for ever."""
     mesh = trimesh.creation.annulus(spec.bore, spec.radius, spec.length, sections=CYLINDER_SIDES)
-    half_side = pose_of(ZERO, (0.0, 0.0, np.pi / CYLINDER_SIDES))
-    return mesh.apply_transform(pose_of(ZERO, Z_ONTO[spec.axis]) @ half_side)
+    half_side = rotation_of((0.0, 0.0, np.pi / CYLINDER_SIDES))
+    return mesh.apply_transform(pose_of(ZERO, rotation_of(Z_ONTO[spec.axis]) @ half_side))

@@ -7,7 +7,8 @@ from itertools import product
 import numpy as np
 
 from ..capture import Floats, InputError
-from .bodies import Body, Place, moved, pose_of
+from .bodies import Body, Place
+from .poses import angles_of, moved, pose_of, rotation_of
 from .schema import GroupSpec, Placement
 
 ROBOT_FOOTPRINT = ((-0.2, 0.2), (-0.32, 0.32))
@@ -78,7 +79,7 @@ def _draw_pose(spec: Placement, rng: np.random.Generator) -> Floats:
         [np.cos(bearing), np.sin(bearing), 0]
     )
     position = spec.position + rng.uniform(-1, 1, 3) * spec.shift + away
-    return pose_of(position, (0.0, 0.0, spec.yaw + rng.uniform(-1, 1) * spec.turn))
+    return pose_of(position, rotation_of((0.0, 0.0, spec.yaw + rng.uniform(-1, 1) * spec.turn)))
 
 
 def _place(groups: Sequence[Group], robot: Floats, rng: np.random.Generator) -> list[Floats]:
@@ -133,5 +134,5 @@ def _assemble(robot: Floats, copies: list[tuple[Group, int]], poses: list[Floats
         for (group, copy), pose in zip(copies, poses, strict=True)
         for body in group.bodies
     ]
-    yaw = float(np.arctan2(robot[1, 0], robot[0, 0]))
+    yaw = float(angles_of(robot[:3, :3])[2])
     return Layout((float(robot[0, 3]), float(robot[1, 3]), yaw), tuple(bodies), places)

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.optimize import linprog
 
 from ..capture import Floats, InputError
-from .bodies import Body, inverted, moved
+from .bodies import Body
 from .layout import Group
+from .poses import inverted, moved
 
 MOST_OVERLAP_M = 0.006
 MOST_GAP_M = 0.015

@@ -16,11 +16,11 @@ from .motion.body import ARMS, SQUARE_STANCE, columns, foot_poses, stance_of, st
 from .motion.motion import RATE, Load, Motion, eased, frames_in, joined, resampled
 from .motion.walking import footsteps, is_wide, shuffle, walk
 from .outcome import StepResult
+from .placements import PLACEMENT, placed, seen_from, wrapped
 from .planning.routes import plan_walk, stumble
 from .planning.space import Space
 from .planning.transitions import plan_transition
 from .player import Player
-from .poses import PLACEMENT, placed, seen_from, wrapped
 from .world import World
 
 SETTLE_S = 0.25

@@ -12,8 +12,8 @@ from .motion.body import stance_of, standing
 from .motion.motion import RATE, Motion, frames_in, joined
 from .outcome import StepResult
 from .performer import Performer
+from .placements import placed, seen_from
 from .planning import routes, stances
-from .poses import placed, seen_from
 
 SAME_FOOTPRINT = np.array([0.04, 0.04, 0.12])
 """A foot this near, in x, y and yaw, to where an act wants it does not step there first."""

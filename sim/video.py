@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..capture import Floats
 from .motion.motion import RATE
-from .poses import wrapped
+from .placements import wrapped
 from .world import View, World
 
 FRAMES_PER_PICTURE = 3

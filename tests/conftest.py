@@ -13,7 +13,8 @@ ROOT = Path(__file__).parent.parent
 def kernel_hash():
     folders = ("capture", "learner", "robots", "sim")
     sources = [path.read_bytes() for f in folders for path in sorted((ROOT / f).rglob("*.py"))]
-    return hashlib.sha256(b"".join(text for text in sources if b"from numba" in text)).hexdigest()[:16]
+    kernels = b"".join(text for text in sources if b"from numba" in text)
+    return hashlib.sha256(kernels).hexdigest()[:16]
 
 
 # numba's cache misses an edit to a called function in another module.

@@ -9,7 +9,7 @@ from scipy.interpolate import CubicHermiteSpline
 from ...capture import BASE_CHANNELS, Floats, Recording
 from ...robots import COORDINATES, HUMANOID, JOINTS, STANDING_HEIGHT_M
 from ..failure import Failure
-from ..poses import PLACEMENT, moved
+from ..placements import PLACEMENT, relocated
 from .balance import balance, settled
 from .blending import WEIGHT_SHIFT_S, between
 from .body import foot_poses, sole_heights
@@ -143,7 +143,7 @@ def _chained(
         frames = resampled(learnt, max(frames_in(trajectory.times[-1] * remedy.slowdown), 1) + 1)
         frames = np.pad(frames, ((0, 0), (len(COORDINATES) - frames.shape[1], 0)))
         if pieces:
-            frames = moved(frames, frames[0, PLACEMENT], pieces[-1][-1, PLACEMENT])
+            frames = relocated(frames, frames[0, PLACEMENT], pieces[-1][-1, PLACEMENT])
         held = np.tile(frames[0], (run_in, 1))
         pieces.append(_bridge(pieces[-1], frames, remedy.handover_s) if pieces else held)
         passages.append(Passage(name, sum(map(len, pieces)), frames[:, 6:]))

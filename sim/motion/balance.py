@@ -16,7 +16,7 @@ from ...robots import (
     forward_kinematics,
     solve_ik,
 )
-from ..poses import rotation_of
+from ...scenes import rotation_of
 from .body import ARMS, LEGS, SOLES, TOE, columns, foot_poses, sole_heights
 from .motion import Load, Motion, eased, frames_in, smoothed
 from .pendulum import Pendulum, centre_of_pressure

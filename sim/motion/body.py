@@ -10,7 +10,8 @@ from ...robots import (
     STANDING_HEIGHT_M,
     forward_kinematics,
 )
-from ..poses import PLACEMENT, angles_of, placed, seen_from, wrapped
+from ...scenes import angles_of
+from ..placements import PLACEMENT, placed, seen_from, wrapped
 from .motion import SIDES, Motion
 
 SOLES = ("left_sole", "right_sole")

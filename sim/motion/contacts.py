@@ -4,7 +4,7 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import ANKLE_HEIGHT_M, forward_kinematics
-from ..poses import PLACEMENT, seen_from
+from ..placements import PLACEMENT, seen_from
 from .body import columns, foot_poses, sole_heights
 from .motion import RATE, Flags, frames_in, runs, smoothed
 

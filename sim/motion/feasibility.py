@@ -4,7 +4,7 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import HUMANOID, SOLE_SIZE_M, forward_kinematics
-from ..poses import turned
+from ..placements import turned
 from ..world import GRAVITY
 from .body import LEGS, SOLES, foot_poses
 from .contacts import rearness

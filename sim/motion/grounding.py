@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...capture import Floats
-from ..poses import PLACEMENT, moved, placed, seen_from, turned
+from ..placements import PLACEMENT, placed, relocated, seen_from, turned
 from .body import FOOT_GAP_M, SOLE_LENGTH_M, columns, foot_poses, sole_heights
 from .contacts import infer_planted, rearness, shares
 from .motion import RATE, SIDES, Flags, Motion, eased, frames_in, runs, smoothed
@@ -40,7 +40,7 @@ def grounded(
     def middle(poses: Floats) -> Floats:
         return (share[..., None] * _footprints(poses)).sum(axis=1)
 
-    coordinates = moved(coordinates, middle(wished), middle(feet))
+    coordinates = relocated(coordinates, middle(wished), middle(feet))
     coordinates[:, 2] -= (share * sole_heights(wished)).sum(axis=1)
     return Motion(coordinates, feet, planted)
 
@@ -124,7 +124,7 @@ def _swing_path(
 ) -> Floats:
     """The wished swing about the standing foot, bent to leave from `before` and to land flat."""
     standing = before[1 - foot, PLACEMENT]
-    path = moved(wished[:, foot], _footprints(wished[:, 1 - foot]), standing)
+    path = relocated(wished[:, foot], _footprints(wished[:, 1 - foot]), standing)
     path[:, 2] -= sole_heights(wished[:, 1 - foot])
     progress = eased(np.linspace(0, 1, len(path)))[:, None]
     landing = np.zeros(6)

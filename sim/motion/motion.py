@@ -9,7 +9,7 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
-from ..poses import PLACEMENT, moved
+from ..placements import PLACEMENT, relocated
 
 Flags = NDArray[np.bool_]
 
@@ -68,7 +68,7 @@ class Motion:
 
     def moved(self, origin: Floats, target: Floats) -> "Motion":
         """The same motion elsewhere: what was at the placement `origin` is at `target`."""
-        coordinates, feet = (moved(a, origin, target) for a in (self.coordinates, self.feet))
+        coordinates, feet = (relocated(a, origin, target) for a in (self.coordinates, self.feet))
         return Motion(coordinates, feet, self.planted)
 
 

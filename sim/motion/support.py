@@ -6,7 +6,7 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import ANKLE_HEIGHT_M, STANDING_HEIGHT_M
-from ..poses import turned
+from ..placements import turned
 from .body import SOLE_LENGTH_M, sole_heights
 from .motion import Motion
 

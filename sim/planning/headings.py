@@ -7,7 +7,7 @@ import numpy as np
 
 from ...capture import Floats
 from ..motion.walking import steps_for
-from ..poses import turned, wrapped
+from ..placements import turned, wrapped
 
 STATION_M = 0.1
 HEADINGS = 24

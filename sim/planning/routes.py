@@ -8,7 +8,7 @@ import numpy as np
 from ...capture import Floats
 from ..failure import Failure
 from ..motion.motion import Load, Motion
-from ..poses import moved, wrapped
+from ..placements import relocated, wrapped
 from .headings import quickest_headings
 from .search import find_path
 from .space import Corridor, Space
@@ -72,13 +72,13 @@ def _route(
     """Stances (waypoints, 3) along which the upright robot keeps `margin` from the scene."""
     start, goal = ends
     gaps = partial(space.scene_gaps, load=load, within=margin)
-    corridor = Corridor(gaps, moved(np.tile(posture, (2, 1)), start, ends), margin, OPENING)
+    corridor = Corridor(gaps, relocated(np.tile(posture, (2, 1)), start, ends), margin, OPENING)
     ends = ends * AS_METRES
 
     def is_free(state: Floats) -> bool:
         apart = state - ends
         apart[:, 2] = wrapped(apart[:, 2] / AS_METRES[2]) * AS_METRES[2]
-        there = moved(posture, start, state / AS_METRES)
+        there = relocated(posture, start, state / AS_METRES)
         return corridor.is_free(there, np.linalg.norm(apart, axis=1))
 
     room = np.array([DETOUR_M, DETOUR_M, np.pi * AS_METRES[2]])

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import LINKS, forward_kinematics
+from ...scenes import pose_of
 from ..contact_rules import ContactRules
 from ..motion.motion import Load
-from ..poses import pose_of
 from ..world import FLOOR, ROBOT, World
 
 Gaps = dict[tuple[str, str], float]

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...capture import Floats, Recording, Span, Utterance, blocks
 from ...robots import COORDINATES, Person, forward_kinematics, virtual_markers
-from ...scenes import Layout
+from ...scenes import Layout, rotation_of
 from ..motion.motion import RATE, eased, frames_in
-from ..poses import placed, rotation_of
+from ..placements import placed
 from ..task.reach import LEVEL, TOOL, Soles, reach
 
 HAND_MARKER = "right_hand"

@@ -7,9 +7,9 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
 from ...capture import Floats
-from ...scenes import Layout, Place, inverted, moved
+from ...scenes import Layout, Place, angles_of, inverted, moved, pose_of, rotation_of
 from ..motion.motion import eased, frames_in
-from ..poses import angles_of, placed, pose_of, rotation_of, wrapped
+from ..placements import placed, wrapped
 from .acting import WORKING_POINT
 from .script import Stroke
 

@@ -10,10 +10,9 @@ from ...learner.narrated.objects import hand_markers, seen_points
 from ...learner.narrated.tracks import RATE_HZ, best_turn, interpolate, tidy, z_up
 from ...learner.narrated.words import key_of
 from ...robots import BodyMap, Person, is_whole_body, virtual_markers
-from ...scenes import Layout, Place, moved
+from ...scenes import Layout, Place, angles_of, moved, pose_of, rotation_of
 from ..motion.motion import RATE
-from ..poses import angles_of, placed, pose_of, rotation_of
-from ..poses import moved as moved_coordinates
+from ..placements import placed, relocated
 from .acting import WORKING_POINT, Demonstration, act_out
 
 FOLLOWING_S = 0.5
@@ -56,7 +55,7 @@ def replay_hand(recording: Recording, layout: Layout, hand: str | None = None) -
 
 def replay_body(coordinates: Recording, layout: Layout) -> Demonstration:
     """The humanoid's own coordinates, from the scene's start."""
-    frames = moved_coordinates(coordinates.frames, np.zeros(3), np.array(layout.start))
+    frames = relocated(coordinates.frames, np.zeros(3), np.array(layout.start))
     coordinates = Recording.from_array(frames, coordinates.rate, coordinates.channels)
     return Demonstration(layout, coordinates, virtual_markers(coordinates, Person()))
 

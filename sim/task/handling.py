@@ -7,10 +7,9 @@ import numpy as np
 
 from ...capture import Floats
 from ...robots import forward_kinematics
-from ...scenes import Layout, Place, inverted, moved
+from ...scenes import Layout, Place, angles_of, inverted, moved, pose_of, rotation_of
 from ..motion.motion import RATE, Load
 from ..performer import Performer
-from ..poses import angles_of, pose_of, rotation_of
 from .reach import LEVEL, TOOL
 from .rules import Rules
 from .standing import Job, choose_stance, go_to

@@ -17,7 +17,7 @@ from ...robots import (
     RotationGoal,
     solve_ik,
 )
-from ..poses import rotation_of
+from ...scenes import rotation_of
 
 TOOL = "right_tool"
 TOOL_RADIUS_M = 0.015

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...capture import Floats
-from ...scenes import Layout, Place, inverted, moved
+from ...scenes import Layout, Place, angles_of, inverted, moved, pose_of, rotation_of
 from ..motion.motion import RATE, eased
-from ..poses import angles_of, pose_of, rotation_of
 from ..world import FLOOR, World
 from .reach import TOOL, TOOL_RADIUS_M
 from .stock import Stock

@@ -14,7 +14,7 @@ from ..motion.balance import KEEP_TRUNK, settled
 from ..motion.body import SOLES, columns, foot_poses, standing, standing_on
 from ..motion.motion import RATE, Load, Motion
 from ..performer import Performer
-from ..poses import placed, wrapped
+from ..placements import placed, wrapped
 from .reach import TOOL, Soles, reach
 from .strokes import Stroke
 

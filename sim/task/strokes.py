@@ -111,7 +111,7 @@ def _grip_frame(tips: Floats, on: Indices, place: Place, takes: bool) -> int:
     """What is turned or slid is held only while it is off its seat; else, where the hand rests."""
     if not (place.turned_s or place.spec.placed_within.straight_for):
         drift = gaussian_filter1d(tips, 3 * SMOOTHING_S * RATE, axis=0, order=1, mode="nearest")
-        return on[np.linalg.norm(drift[on], axis=1).argmin()]
+        return int(on[np.linalg.norm(drift[on], axis=1).argmin()])
     if takes:
         return on[-1]
     if place.turned_s:

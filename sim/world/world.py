@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...capture import Floats, InputError
-from ...scenes import Body
+from ...scenes import Body, inverted
 from .bodies import add_body, add_floor, add_mark
 from .camera import View, aim_window, photograph
 from .client import Client, from_bullet, pybullet, silenced, to_bullet
@@ -117,7 +117,7 @@ class World:
     def attach(self, child: str, parent: str, max_force: float = 2000.0) -> None:
         """Fix the body `child` to `parent` just as they are now, in place of any earlier parent."""
         self.detach(child)
-        child_in_parent = np.linalg.inv(self.pose(parent)) @ self.pose(child)
+        child_in_parent = inverted(self.pose(parent)) @ self.pose(child)
         # The child is Bullet's first body, because only the second one's frame can be changed.
         position, orientation = self._in_inertial_frame(parent, child_in_parent)
         constraint = self._client.createConstraint(
@@ -218,7 +218,7 @@ class World:
         """Constraints are placed relative to a link's centre of mass."""
         if name in self.robot.links:
             centre = from_bullet(*self._client.getDynamicsInfo(*self._anchor(name))[3:5])
-            pose = np.linalg.inv(centre) @ pose
+            pose = inverted(centre) @ pose
         return to_bullet(pose)
 
     def _name(self, handle: int, link: int) -> str:

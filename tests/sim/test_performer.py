@@ -6,7 +6,7 @@ from kineme.sim.failure import Failure
 from kineme.sim.motion.blending import ARM_LIMITS
 from kineme.sim.motion.body import ARMS, standing
 from kineme.sim.motion.motion import RATE, Load
-from kineme.sim.poses import wrapped
+from kineme.sim.placements import wrapped
 
 CRATE = {"crate": ((0.8, 0, 0.25), (0.3, 0.5, 0.5))}
 BAR = {"bar": ((0.5, 0.3, 1.3), (0.06, 0.3, 0.06))}

@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 
 from kineme.sim.motion.body import standing
 from kineme.sim.motion.walking import footsteps
-from kineme.sim.poses import placed
+from kineme.sim.placements import placed
 
 CORNERS = np.array([[x, y, 0] for x in (0, -0.24) for y in (-0.055, 0.055)])
 

@@ -3,8 +3,8 @@ import pytest
 
 from kineme.sim.motion.body import standing
 from kineme.sim.motion.walking import footsteps
+from kineme.sim.placements import wrapped
 from kineme.sim.planning.headings import quickest_headings
-from kineme.sim.poses import wrapped
 
 SIDEWAYS = np.array([[0, 0, 0], [0, 4, 0.1]])
 

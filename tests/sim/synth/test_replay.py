@@ -4,7 +4,7 @@ import pytest
 
 from kineme.capture import InputError, Recording, write
 from kineme.pipeline import replay as replay_file
-from kineme.scenes import load_scene, moved, pose_of
+from kineme.scenes import load_scene, moved, pose_of, rotation_of
 from kineme.sim.synth.film import film
 from kineme.sim.synth.replay import replay_hand
 from kineme.sim.synth.wheel import task_demonstrations
@@ -23,7 +23,9 @@ def replay(recording, scene="floor"):
 
 def elsewhere(recording, points):
     """As captured in another room, at half the rate."""
-    positions = moved(pose_of((3, -2, -0.55), (0, 0, 2.5)), recording.positions(points)[::2])
+    positions = moved(
+        pose_of((3, -2, -0.55), rotation_of((0, 0, 2.5))), recording.positions(points)[::2]
+    )
     return Recording.from_points(positions, recording.rate / 2, points)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from kineme.scenes import load_scene, pose_of
+from kineme.scenes import load_scene, pose_of, rotation_of
 from kineme.sim.motion.body import standing
 from kineme.sim.task.reach import TOOL
 from kineme.sim.task.rules import Rules
@@ -93,7 +93,7 @@ def test_the_wheel_hangs_only_where_its_holes_meet_the_studs(world, rules, shift
     take_nuts_off(world, rules, STUDS)
     put_tool(world, HUB, TYRE)
     rules.grasp("tire", HUB)
-    world.place("tire", HUB.seat @ pose_of(shift, (turn, 0, 0)))
+    world.place("tire", HUB.seat @ pose_of(shift, rotation_of((turn, 0, 0))))
     assert (rules.snag(HUB) is None) == hangs
     assert (rules.release(HUB) is None) == hangs
     assert (rules.stock().at["tire"] == "hub") == hangs

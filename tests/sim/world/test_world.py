@@ -8,8 +8,8 @@ from scipy.spatial.transform import Rotation
 
 from kineme.capture import InputError
 from kineme.robots import HUMANOID, LINKS, forward_kinematics
+from kineme.scenes import pose_of
 from kineme.sim.motion.body import standing
-from kineme.sim.poses import pose_of
 from kineme.sim.world import ROBOT, STEP_S, View, World
 
 STANDING = standing(np.zeros(3)).coordinates[0]
@@ -138,7 +138,6 @@ def python(code, *before):
 
 STEPPING = """
 import numpy as np
-from kineme.sim.poses import pose_of
 from kineme.sim.world import World
 with World(gui={gui}) as world:
     world.reset([], np.eye(26)[2])

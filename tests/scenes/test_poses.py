@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from kineme.sim.poses import rotation_of
+from kineme.scenes import rotation_of
 
 
 @pytest.mark.parametrize("shape", [(3,), (5, 3), (4, 2, 3)])
