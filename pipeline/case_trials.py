@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..report import Table
-from ..scenes import Step
+from ..scenes import load_scene
 from .cases import Case
 from .episodes import evaluate
 from .metrics import Figures
@@ -26,8 +26,9 @@ def run_case(case: Case, executor: Executor | None, out: Path | None, force: boo
         return _played(case, asked)
     if library is None or not library.names:
         return case.remarking("Nothing was run: there is no primitive to perform.")
-    steps = asked.steps or [str(step) for step in (case.run_in.steps if case.run_in else ())]
-    needed = [step.action if (step := Step.parse(text)) else text for text in steps]
+    scene = load_scene(case.run_in or "floor")
+    steps = asked.steps or [str(step) for step in scene.steps]
+    needed = [scene.step(text).action if "(" in text else text for text in steps]
     if absent := [name for name in needed if name not in library]:
         has = ", ".join(library.names)
         return case.remarking(f"Nothing was run: the library has no {absent[0]}; it has {has}.")
@@ -35,7 +36,7 @@ def run_case(case: Case, executor: Executor | None, out: Path | None, force: boo
         library,
         steps,
         out=out,
-        scene=case.run_in or "floor",
+        scene=scene,
         trials=asked.trials,
         seed=asked.seed,
         report=False,

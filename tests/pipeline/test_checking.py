@@ -114,7 +114,7 @@ def test_the_printed_commands_repeat_the_failure(scenario, tmp_path, monkeypatch
     shutil.copy(DEFAULT_LIBRARY, tmp_path / "lab" / "my library.npz")
     scenario("extends: wheel", "garage.yaml")
     scenario(
-        "library: my library.npz\nrun: {scene: garage.yaml, steps: hang(hub), seed: 7}\n"
+        "library: my library.npz\nrun: {scene: garage.yaml, steps: Hang(hub), seed: 7}\n"
         "expect: {success_rate: {min: 1}}"
     )
     monkeypatch.chdir(tmp_path)
