@@ -45,8 +45,9 @@ def overhead(env_id: str) -> list[object]:
         env_id,
         step.calls / step.seconds,
         1000 * reset.seconds / reset.calls,
-        f"{step.seconds / bare.seconds - 1:.1%}",
-        f"{step.seconds / physics.seconds - 1:.1%}",
+        f"{(step.seconds - physics.seconds) / bare.seconds:.1%}",
+        f"{physics.seconds / bare.seconds:.1%}",
+        f"{step.seconds / bare.seconds:.1%}",
     ]
 
 
@@ -56,8 +57,8 @@ def bare_loop(step_simulation: object, count: int) -> None:
 
 
 def main() -> None:
-    header = ["environment", "steps/s", "reset, ms", "over a bare loop", "over its own physics"]
-    table("Python overhead of a step", header, map(overhead, ENVIRONMENTS))
+    header = ["environment", "steps/s", "reset, ms", "Python", "stepSimulation", "whole step"]
+    table("A step's time, as a share of a bare loop's", header, map(overhead, ENVIRONMENTS))
 
 
 if __name__ == "__main__":
