@@ -74,8 +74,11 @@ class ShapeIndex:
     def _summary(self, leaf: Node) -> tuple[Floats, Floats, float]:
         if leaf.summary is None:
             shapes = self.shapes(leaf.members)
+            own, centre = shapes, mean_shape(shapes)
             recordings = [member.recording for member in leaf.members]
-            own = shapes[np.equal(recordings, mode(recordings))]
-            strays = distances_to(mean_shape(own), own, self._pose_weight)
-            leaf.summary = shapes, mean_shape(shapes), median(strays.tolist())
+            if len(set(recordings)) > 1:
+                own = shapes[np.equal(recordings, mode(recordings))]
+            own_centre = centre if own is shapes else mean_shape(own)
+            strays = distances_to(own_centre, own, self._pose_weight)
+            leaf.summary = shapes, centre, median(strays.tolist())
         return leaf.summary

@@ -109,10 +109,20 @@ class Track:
 
         A channel that was seen for most of that time has its gaps filled.
         """
-        offsets = self.offsets[max(first - CONTEXT, 0) : last + 1]
-        usual = offsets[0] if (offsets == offsets[0]).all() else np.median(offsets, axis=0)
-        frames = self.path[first : last + 1] + usual
+        frames = anchored(self.path, self.offsets, first, last + 1)
         if (missing := np.isnan(frames)).any():
             patchy = missing.any(axis=0) & (missing.mean(axis=0) < PATCHY_SHARE)
             frames[:, patchy] = stretched(frames[:, patchy], len(frames))
         return frames
+
+
+@njit(cache=True)
+def anchored(path: Floats, offsets: Floats, first: int, stop: int) -> Floats:
+    """Rows of `path`, plus each channel's median offset of late."""
+    frames = path[first:stop].copy()
+    for c in range(path.shape[1]):
+        recent = offsets[max(first - CONTEXT, 0) : stop, c]
+        usual = recent[0] if recent.min() == recent.max() else np.median(recent)
+        for t in range(len(frames)):
+            frames[t, c] += usual
+    return frames
