@@ -7,7 +7,7 @@ from common import table
 
 from kineme.sim import ENVIRONMENTS
 
-EPISODES = {"kineme/Imitate-v0": 20, "kineme/Reach-v0": 20, "kineme/WheelChange-v0": 1}
+EPISODES = {"kineme/Imitate-v0": 40, "kineme/Reach-v0": 40, "kineme/WheelChange-v0": 3}
 
 
 class Stopwatch:
@@ -27,8 +27,9 @@ class Stopwatch:
 def overhead(env_id: str) -> list[object]:
     """Expert episodes. After each step, a robot that stands still takes as many bare steps."""
     with gymnasium.make(env_id) as env, gymnasium.make(env_id) as still:
-        env.reset(seed=0)
-        env.step(env.unwrapped.expert_action())  # loads the compiled kernels
+        env.reset(seed=1000)
+        while not any(env.step(env.unwrapped.expert_action())[2:4]):
+            pass  # a first episode loads the compiled kernels and the planner
         client = env.unwrapped.world._client
         client.stepSimulation = physics = Stopwatch(client.stepSimulation)
         step, reset, bare = Stopwatch(env.step), Stopwatch(env.reset), Stopwatch(bare_loop)
