@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from ...capture import Floats
 from ...scenes import Body, Place, moved
-from ..motion.motion import RATE, frames_in
+from ..motion.motion import RATE, frames_in, smoothed
 from .reach import TOOL_RADIUS_M
 
 Indices = NDArray[np.intp]
@@ -101,8 +101,7 @@ def _onto_surface(path: Floats, body: Body) -> tuple[Floats, Indices]:
     surface = front_of(body, np.median(path[near], axis=0))[0]
     gap = surface - path[:, 0]
     giving = np.interp(gap, (-GIVE_IN_M, GIVE_OUT_M, GIVE_FADES_M), (-GIVE_IN_M, GIVE_OUT_M, 0))
-    tips = path + np.outer(giving, [1, 0, 0])
-    tips = gaussian_filter1d(tips, SMOOTHING_S * RATE, axis=0, mode="nearest")
+    tips = smoothed(path + np.outer(giving, [1, 0, 0]), SMOOTHING_S)
     gap = surface - tips[:, 0]
     return tips, np.flatnonzero(near & (gap <= max(gap[near].min(), 0) + ON_SURFACE_M))
 

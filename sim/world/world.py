@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...capture import Floats, InputError
-from ...scenes import Body, inverted
+from ...scenes import Body, inverted, moved
 from .bodies import add_body, add_floor, add_mark
 from .camera import View, aim_window, photograph
 from .client import Client, from_bullet, pybullet, silenced, to_bullet
@@ -106,8 +106,7 @@ class World:
 
     def bounds(self, name: str) -> Floats:
         """The lower and upper corner (2, 3) of an upright box round a body."""
-        pose = self.pose(name)
-        corners = self.bodies[name].vertices @ pose[:3, :3].T + pose[:3, 3]
+        corners = moved(self.pose(name), self.bodies[name].vertices)
         return np.array([corners.min(axis=0), corners.max(axis=0)])
 
     def place(self, name: str, pose: Floats) -> None:
